@@ -1,6 +1,8 @@
 """From a video to its summary: the two papers' stages, joined."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
 from itertools import islice, pairwise
 from pathlib import Path
 
@@ -10,12 +12,12 @@ from sitegen.postprocess.levels import arrange
 from sitegen.postprocess.removal import judge
 from sitegen.postprocess.scenes import semantic_signatures
 from sitegen.postprocess.signatures import edge_layout, pictorial_signatures
-from sitegen.records import Candidate, Described, Frames, Sample, Transition
-from sitegen.settings import Settings
+from sitegen.records import Analysis, Candidate, Described, Frames, Sample, Transition
+from sitegen.settings import AnalysisSettings, Settings
 from sitegen.shots.detect import find_transitions
 from sitegen.summary import VIDEO_FILE, Shot, Summary, write_summary
 from sitegen.thumbnails import saving_thumbnails
-from sitegen.video.reading import read_video
+from sitegen.video.reading import Reading, read_video
 
 _BATCH = 16
 
@@ -31,20 +33,49 @@ def summarise(
 
     `progress` hears what share of the video is done. The result does not depend on `threads`.
     """
-    classifiers = load_classifiers(settings.analysis.weights)
+    stages = partial(analyse, folder=folder, settings=settings.analysis, threads=threads)
+    reading = read_video(video, stages, folder / VIDEO_FILE, settings.copy, progress, threads)
+    summary = summarise_part(reading, settings.analysis, 0.0, reading.source.duration)
+    write_summary(summary, folder)
+    return summary
 
-    def analyse(frames: Iterator[Frames]) -> tuple[list[Transition], list[Described]]:
-        transitions: list[Transition] = []
-        events = _noting(transitions, find_transitions(frames))
-        candidates = saving_thumbnails(pick_keyframes(events), folder, threads)
-        return transitions, list(describe(candidates, classifiers))
 
-    reading = read_video(video, analyse, folder / VIDEO_FILE, settings.copy, progress, threads)
-    transitions, described = reading.result
-    shots = _shots(transitions, reading.source.duration)
-    levels = arrange(described, shots, settings.analysis.as_published)
-    summary = Summary(
-        source=reading.source,
+def analyse(
+    frames: Iterator[Frames], folder: Path, settings: AnalysisSettings, threads: int
+) -> Analysis:
+    """Find the shots and their keyframes, and save those pictures' thumbnails in `folder`."""
+    classifiers = load_classifiers(settings.weights)
+    transitions: list[Transition] = []
+    events = _noting(transitions, find_transitions(frames))
+    candidates = saving_thumbnails(pick_keyframes(events), folder, threads)
+    described = tuple(describe(candidates, classifiers))
+    return Analysis(tuple(transitions), described)
+
+
+def summarise_part(
+    reading: Reading[Analysis], settings: AnalysisSettings, start: float, end: float
+) -> Summary:
+    """The summary of the master from `start` to `end`, with times counted from `start`.
+
+    It decodes nothing. A part that holds no keyframe borrows the nearest one's numbers for the
+    frame at its middle, whose thumbnail the caller has to take.
+    """
+    duration = round(end - start, 3)
+    whole = reading.result
+    described = [
+        replace(each, time=each.time - start)
+        for each in whole.described
+        if start <= each.time < end
+    ]
+    if not described:
+        nearest = min(whole.described, key=lambda each: abs(each.time - start))
+        described = [replace(nearest, time=duration / 2)]
+    cuts = (round(transition.boundary - start, 3) for transition in whole.transitions)
+    boundaries = sorted({0.0, duration, *(cut for cut in cuts if 0 < cut < duration)})
+    shots = tuple(Shot(*edges) for edges in pairwise(boundaries))
+    levels = arrange(described, shots, settings.as_published)
+    return Summary(
+        source=replace(reading.source, duration=duration),
         warnings=(*reading.warnings, *levels.warnings),
         thumbnail_size=reading.thumbnail_size,
         shots=shots,
@@ -54,8 +85,6 @@ def summarise(
         merge_costs=levels.merge_costs,
         fisher_index=levels.fisher_index,
     )
-    write_summary(summary, folder)
-    return summary
 
 
 def _noting(
@@ -82,8 +111,3 @@ def describe(candidates: Iterator[Candidate], classifiers: Classifiers) -> Itera
                 semantic=semantic[index],
                 layout=edge_layout(pictures[index]),
             )
-
-
-def _shots(transitions: list[Transition], duration: float) -> tuple[Shot, ...]:
-    boundaries = {0.0, duration, *(round(transition.boundary, 3) for transition in transitions)}
-    return tuple(Shot(start, end) for start, end in pairwise(sorted(boundaries)))

@@ -91,6 +91,17 @@ class Described:
     """(96,) the picture's edges by place and direction."""
 
 
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    """All that is learnt from a master's frames. Any part of it can be summarised from this.
+
+    It is cached, so it holds only records, plain values and arrays.
+    """
+
+    transitions: tuple[Transition, ...]
+    described: tuple[Described, ...]
+
+
 @dataclass(frozen=True)
 class Levels:
     """The outcome of post-processing; `Summary` explains the fields."""

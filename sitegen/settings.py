@@ -20,10 +20,10 @@ class CopySettings:
 
     wanted: bool = True
     """False for a video that is hosted elsewhere."""
-    max_lines: int = 720
-    """The most that a re-encoded picture's shorter side may measure."""
-    crf: int = 23
-    """x264's constant rate factor: lower is better and larger."""
+    max_lines: int | None = None
+    """The most that any copy's shorter side may measure."""
+    crf: int | None = None
+    """x264's constant rate factor: lower is better and larger. Given one, every copy is encoded."""
 
 
 @dataclass(frozen=True)

@@ -74,6 +74,23 @@ class RemovedFrame:
 
 
 @dataclass(frozen=True)
+class Chapter:
+    """A part that a person would name. Chapters tile the video; `title` may be empty."""
+
+    start: float
+    end: float
+    title: str = ""
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A stretch that the curator withheld. The copy has a plain card and silence there."""
+
+    start: float
+    end: float
+
+
+@dataclass(frozen=True)
 class Details:
     """What the catalogue says of a video. `extra` holds the further columns asked for."""
 
@@ -137,6 +154,8 @@ class Summary:
     poster: int | None = None
     details: Details = Details()
     subtitles: tuple[Subtitles, ...] = ()
+    chapters: tuple[Chapter, ...] = ()
+    withheld: tuple[Passage, ...] = ()
 
     @property
     def title(self) -> str:

@@ -69,8 +69,9 @@ def check_analysis(settings: Settings, timeout: float) -> None:
         weights is None or any(weights.glob("*.npz")),
         f"{weights}: there are no weights here. Give the folder that `sitegen train` wrote.",
     )
-    _require(0 < settings.copy.crf <= 51, "--crf is out of range. Give a number from 1 to 51.")
-    _require(settings.copy.max_lines >= 16, "--max-lines is too small. Give 16 or more.")
+    crf, lines = settings.copy.crf, settings.copy.max_lines
+    _require(crf is None or 0 < crf <= 51, "--crf is out of range. Give a number from 1 to 51.")
+    _require(lines is None or lines >= 16, "--max-lines is too small. Give 16 or more.")
     _require(0 < timeout <= 86_400, "--timeout is out of range. Give seconds, up to 86400.")
 
 

@@ -88,7 +88,7 @@ def _look(facts: Probe, plan: _Plan, settings: CopySettings) -> Look:
     if plan.copy_picture:
         return Look(facts.shown_size, facts.form.matrix, facts.orientation)
     # However small the copy, the thumbnails keep their size.
-    lines = max(settings.max_lines, min(fitted(facts.shown_size, THUMBNAIL_SIDE)))
+    lines = max(settings.max_lines or 720, min(fitted(facts.shown_size, THUMBNAIL_SIDE)))
     return plain_look(facts.form, facts.orientation, lines)
 
 
@@ -102,8 +102,8 @@ def _start_copy(
     if plan.copy_picture:
         copy.copy_picture()
     else:
-        size = plain_size(job.probe.form, job.probe.orientation, settings.max_lines)
-        copy.encode_picture(size, job.look.matrix, job.probe.frame_rate, settings.crf)
+        size = plain_size(job.probe.form, job.probe.orientation, settings.max_lines or 720)
+        copy.encode_picture(size, job.look.matrix, job.probe.frame_rate, settings.crf or 23)
     copy.add_sound(choose_tracks(job.path, job.film), job.damage, may_copy=plan.copy_sound)
     return copy
 

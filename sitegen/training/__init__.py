@@ -1,0 +1,1 @@
+"""All that makes the shipped weights. Only `sitegen train` imports it."""
