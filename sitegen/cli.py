@@ -89,7 +89,7 @@ def _serve(arguments: Namespace) -> int:
 
 
 def _train(arguments: Namespace) -> int:
-    from sitegen.classifiers.training import train
+    from sitegen.training.train import train
 
     with closing(ProgressDisplay()) as display:
         report = train(

@@ -1,1 +1,1 @@
-"""The junk network and the scene forest: weights, inference and training."""
+"""The junk network and the scene forest, and their weights."""

@@ -11,13 +11,13 @@ from hypothesis import strategies as st
 from PIL import Image, ImageDraw, ImageFont
 from sklearn.datasets import load_sample_image
 
-from sitegen.classifiers.drawing import resized
 from sitegen.classifiers.forest import SCENES
 from sitegen.classifiers.weights import load_classifiers
 from sitegen.postprocess.removal import judge
 from sitegen.postprocess.scenes import semantic_signatures
 from sitegen.postprocess.signatures import pictorial_signatures
 from sitegen.summary import Reason
+from sitegen.training.drawing import resized
 
 SHIPPED = load_classifiers(None)
 TEMPLE, FLOWER = (

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from sklearn.ensemble import RandomForestClassifier
 
-from sitegen.classifiers.fitting import plain_forest
 from sitegen.classifiers.network import Network
 from sitegen.classifiers.weights import SHIPPED, load_classifiers, save_weights
 from sitegen.errors import SitegenError
 from sitegen.summary import Reason
+from sitegen.training.fitting import plain_forest
 
 
 def test_the_network_follows_its_layers():

@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageOps
 
-from sitegen.classifiers.drawing import contrast, resized
-from sitegen.classifiers.examples import LEAST_CONTRAST
 from sitegen.errors import SitegenError
 from sitegen.records import PICTURE_SIDE, Pixels
+from sitegen.training.drawing import contrast, resized
+from sitegen.training.examples import LEAST_CONTRAST
 from sitegen.video.formats import VIDEO_SUFFIXES
 from sitegen.video.reading import read_frames
 

@@ -1,6 +1,6 @@
 """Sort frames of videos into indoor/, outdoor/ and closeup/, for `sitegen train scenes`.
 
-    python tests/tools/label_scenes.py OUTPUT VIDEO...
+    python -m sitegen.training.label_scenes OUTPUT VIDEO...
 
 The frames are model-labelled, by google/siglip-base-patch16-224. Those that it finds doubtful, or
 takes for titles or blanks, are left out. It needs torch, transformers and sentencepiece, which
@@ -15,7 +15,7 @@ import torch
 from PIL import Image
 from transformers import AutoModel, AutoProcessor
 
-from sitegen.classifiers.folders import video_frames
+from sitegen.training.folders import video_frames
 
 MODEL = "google/siglip-base-patch16-224"
 SECONDS_BETWEEN_FRAMES = 1.0
@@ -46,7 +46,8 @@ PROMPTS = {
 
 
 def varied_frames(video: Path) -> list[Image.Image]:
-    frames, miniatures = [], []
+    frames = []
+    miniatures: list[np.ndarray] = []
     for picture in video_frames(video, SECONDS_BETWEEN_FRAMES):
         frame = Image.fromarray(picture)
         miniature = np.asarray(frame.resize((16, 12)), float)
@@ -57,12 +58,12 @@ def varied_frames(video: Path) -> list[Image.Image]:
     return [frames[round(index)] for index in chosen]
 
 
-@torch.inference_mode()
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("output", type=Path)
     parser.add_argument("videos", type=Path, nargs="+")
     arguments = parser.parse_args()
+    torch.set_grad_enabled(False)
     model = AutoModel.from_pretrained(MODEL, dtype=torch.bfloat16)
     processor = AutoProcessor.from_pretrained(MODEL)
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from sitegen.classifiers import made_content, made_junk, wear
-from sitegen.classifiers.drawing import chance, contrast, pick
 from sitegen.records import Pixels
 from sitegen.summary import Reason
+from sitegen.training import made_content, made_junk, wear
+from sitegen.training.drawing import chance, contrast, pick
 
 LEAST_CONTRAST = 24  # Levels. A fainter picture is not taught as content.
 

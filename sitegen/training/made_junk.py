@@ -4,10 +4,10 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from sitegen.classifiers import drawing as draw
-from sitegen.classifiers import wear
-from sitegen.classifiers.drawing import between, chance, grey, pick
 from sitegen.records import Pixels
+from sitegen.training import drawing as draw
+from sitegen.training import wear
+from sitegen.training.drawing import between, chance, grey, pick
 
 # White, yellow, cyan, green, magenta, red, blue and black: in order of falling luma.
 BARS = np.array([(r, g, b) for g in (1, 0) for r in (1, 0) for b in (1, 0)], float)

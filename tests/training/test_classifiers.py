@@ -8,10 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from sitegen.classifiers.drawing import resized
-from sitegen.classifiers.folders import read_classes, read_picture
 from sitegen.classifiers.forest import SCENES
-from sitegen.classifiers.training import train
 from sitegen.classifiers.weights import load_classifiers
 from sitegen.cli import main
 from sitegen.errors import SitegenError
@@ -19,6 +16,9 @@ from sitegen.postprocess.removal import judge
 from sitegen.postprocess.scenes import semantic_signatures
 from sitegen.postprocess.signatures import pictorial_signatures
 from sitegen.summary import Reason
+from sitegen.training.drawing import resized
+from sitegen.training.folders import read_classes, read_picture
+from sitegen.training.train import train
 from tests.clips import scene, write_clip, write_video
 from tests.test_manual import examples
 

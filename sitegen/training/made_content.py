@@ -4,10 +4,10 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from sitegen.classifiers import drawing as draw
-from sitegen.classifiers import wear
-from sitegen.classifiers.drawing import between, chance, grey, pick
 from sitegen.records import Pixels
+from sitegen.training import drawing as draw
+from sitegen.training import wear
+from sitegen.training.drawing import between, chance, grey, pick
 
 
 def plain(still: Pixels, rng: Generator) -> Pixels:

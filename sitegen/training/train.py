@@ -7,9 +7,6 @@ from typing import Literal
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from sitegen.classifiers import examples, wear
-from sitegen.classifiers.fitting import Classes, fit_forest, fit_network
-from sitegen.classifiers.folders import Labelled, read_classes
 from sitegen.classifiers.forest import SCENES, Forest
 from sitegen.classifiers.network import Network
 from sitegen.classifiers.weights import save_weights
@@ -19,6 +16,9 @@ from sitegen.postprocess.scenes import scene_features
 from sitegen.postprocess.signatures import pictorial_signatures
 from sitegen.records import Floats, Pixels
 from sitegen.summary import Reason
+from sitegen.training import examples, wear
+from sitegen.training.fitting import Classes, fit_forest, fit_network
+from sitegen.training.folders import Labelled, read_classes
 
 KEEP = "keep"
 JUNK = tuple(reason.name.lower() for reason in Reason)

@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from sitegen.classifiers import drawing as draw
-from sitegen.classifiers.drawing import between, chance, pick
 from sitegen.records import Pixels
+from sitegen.training import drawing as draw
+from sitegen.training.drawing import between, chance, pick
 
 ASPECTS = (4 / 3, 4 / 3, 4 / 3, 1.22, 1.47, 1.47, 16 / 9, 16 / 9, 16 / 9, 2.35, 1, 3 / 4, 9 / 16)
 
