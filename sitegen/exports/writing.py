@@ -12,8 +12,8 @@ from sitegen.exports.table import write_table
 from sitegen.exports.urls import COLLECTION_FILE, MANIFEST_FILE
 from sitegen.exports.vtt import CHAPTERS_FILE, caption_files, chapters_vtt, cues_vtt
 from sitegen.settings import SiteSettings
-from sitegen.site.environment import load_words
 from sitegen.summary import Summary, write_summary
+from sitegen.theme import load_words
 
 SCHEMA_FILE = "summary.schema.json"
 

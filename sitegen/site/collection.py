@@ -8,8 +8,9 @@ from sitegen.exports.writing import write_collection_exports
 from sitegen.settings import SiteSettings
 from sitegen.site.collection_cards import by_title, card
 from sitegen.site.collection_index import write_search_data
-from sitegen.site.environment import load_words, write_page
+from sitegen.site.environment import write_page
 from sitegen.summary import Summary
+from sitegen.theme import load_words
 
 FIRST_CARDS = 60
 LIST_FOLDER = "_list"

@@ -9,19 +9,17 @@ import traceback
 import zlib
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from importlib.resources import files
 from pathlib import Path
 
 import jinja2
-import msgspec
 
 from sitegen.errors import SitegenError
 from sitegen.settings import SiteSettings
 from sitegen.site.colour import accent_style
+from sitegen.site.joining import joined_script, joined_style
+from sitegen.theme import TEMPLATES, load_words, read_text
 from sitegen.timecode import format_time
 
-TEMPLATES = Path(str(files("sitegen.templates")))
-STATIC = Path(str(files("sitegen.static")))
 LOGO_SUFFIXES = (".svg", ".png", ".webp", ".jpg", ".jpeg", ".gif", ".avif")
 
 
@@ -35,17 +33,17 @@ def write_page(
 ) -> None:
     """Write index.html, style.css, script.js, the logo and the theme's assets into `folder`.
 
-    `styles` and `scripts` are paths under `static/`. Each list is joined into one file, between
-    base.css and theme.css for the first, so that a page costs two requests more and no build step.
+    `styles` and `scripts` are paths under `static/`. The styles are joined between base.css and
+    theme.css, and the scripts with all that they import.
     """
-    style = _joined(["base.css", *styles, "theme.css"], site)
+    style = joined_style(["base.css", *styles, "theme.css"], site)
     if site.colour is not None:
         style += accent_style(site.colour)
     context |= {
         "site": site,
         "words": load_words("base", site) | load_words(page, site),
         "style": _write_versioned(folder / "style.css", style),
-        "script": _write_versioned(folder / "script.js", _joined(scripts, site)),
+        "script": _write_versioned(folder / "script.js", joined_script(scripts, site)),
         "logo": _copy_logo(site.logo, folder) if site.logo else None,
     }
     if site.theme and (site.theme / "_assets").is_dir():
@@ -60,7 +58,7 @@ def check_site_settings(site: SiteSettings) -> None:
     if site.logo:
         _check_logo(site.logo)
     _compile(_theme_templates(site), site)
-    _joined(["base.css", "theme.css"], site)
+    joined_style(["base.css", "theme.css"], site)
     for english in sorted(TEMPLATES.glob("words/*.en.json")):
         load_words(english.name.removesuffix(".en.json"), site)
 
@@ -68,26 +66,6 @@ def check_site_settings(site: SiteSettings) -> None:
 def compile_templates(site: SiteSettings) -> None:
     """Do now, while there is time to spare, the compiling that the first pages would wait for."""
     _compile((path.relative_to(TEMPLATES).as_posix() for path in TEMPLATES.rglob("*.html")), site)
-
-
-def load_words(page: str, site: SiteSettings) -> dict[str, str]:
-    """A page's words. The theme's come first, then the language's, then the English ones."""
-    folders = [folder / "words" for folder in (TEMPLATES, site.theme) if folder]
-    known = {path.stem.partition(".")[2] for folder in folders for path in folder.glob("*.*.json")}
-    primary = site.language.partition("-")[0]
-    if not known & {primary, site.language}:
-        raise SitegenError(
-            f"There are no words for the language {site.language!r}. "
-            f"Choose one of {', '.join(sorted(known))}, or add it to a theme's words folder."
-        )
-    words: dict[str, str] = {}
-    for language in dict.fromkeys(("en", primary, site.language)):
-        for path in filter(Path.is_file, (f / f"{page}.{language}.json" for f in folders)):
-            try:
-                words |= msgspec.json.decode(_read_text(path), type=dict[str, str])
-            except msgspec.DecodeError as error:
-                raise SitegenError(f"{path}: {error}. Make it a JSON object of texts.") from error
-    return words
 
 
 def _compile(templates: Iterable[str], site: SiteSettings) -> None:
@@ -126,7 +104,7 @@ def _theme_templates(site: SiteSettings) -> dict[str, str]:
     if not site.theme.is_dir():
         raise SitegenError(f"{site.theme}: there is no such folder. Check the theme's path.")
     paths = sorted(site.theme.rglob("[!.]*.html"))
-    return {path.relative_to(site.theme).as_posix(): _read_text(path) for path in paths}
+    return {path.relative_to(site.theme).as_posix(): read_text(path) for path in paths}
 
 
 def _environment(site: SiteSettings) -> jinja2.Environment:
@@ -154,13 +132,6 @@ def _cached_environment(theme: Path | None, _texts: object) -> jinja2.Environmen
     return environment
 
 
-def _joined(names: Sequence[str], site: SiteSettings) -> str:
-    return "\n".join(
-        _read_text((site.theme if site.theme and (site.theme / name).is_file() else STATIC) / name)
-        for name in names
-    )
-
-
 def _write_versioned(path: Path, text: str) -> str:
     """Return an address that changes with the text, so that no browser keeps a stale copy."""
     content = text.encode()
@@ -185,10 +156,3 @@ def _copy_assets(source: Path, target: Path) -> None:
     target.mkdir(exist_ok=True)
     for path in source.glob("[!.]*"):
         (_copy_assets if path.is_dir() else shutil.copyfile)(path, target / path.name)
-
-
-def _read_text(path: Path) -> str:
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except (OSError, UnicodeDecodeError) as error:
-        raise SitegenError(f"{path}: cannot be read ({error}). Save it as UTF-8 text.") from error

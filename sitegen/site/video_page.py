@@ -14,13 +14,7 @@ from sitegen.site.plot import level_plots
 from sitegen.summary import SUMMARY_FILE, Summary, thumbnail_path
 
 STYLES = [f"video/{name}.css" for name in ("layout", "player", "pictures", "notes", "print")]
-SCRIPTS = [
-    f"video/{name}.js"
-    for name in (
-        *("common", "levels", "tiles", "grid", "slider", "download", "player"),
-        *("timeline", "transcript", "address", "main"),
-    )
-]
+SCRIPTS = ["video/main.js"]
 
 SEEK_MARGIN = 0.01
 """Seconds. Asked for a cut's exact time, browsers may show the last frame of the shot before."""

@@ -1,5 +1,7 @@
+import { find, readFragment, timeFragment } from "./common.js";
+
 /** The page's own address, `#t=START,END&level=N`. `onVisit` gets the valid parts of a new one. */
-function createAddress(data, total, { onVisit }) {
+export function createAddress(data, total, { onVisit }) {
   const fragment = ({ span, level }) =>
     `#${span ? `${timeFragment(span.start, span.end)}&` : ""}level=${level}`;
 
@@ -24,7 +26,7 @@ function createAddress(data, total, { onVisit }) {
   return {
     visit,
     /** A `step` is one that Back undoes. */
-    remember(state, { step } = {}) {
+    remember(state, { step = false } = {}) {
       const hash = fragment(state);
       if (hash !== location.hash) history[step ? "pushState" : "replaceState"](null, "", hash);
     },

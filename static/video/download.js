@@ -1,7 +1,9 @@
+import { fill, find } from "./common.js";
+
 const LARGE_DOWNLOAD = 30e6; // Bytes.
 
 /** The message over the player. Resolves to whether the visitor accepted what it `asks`. */
-function showNotice(text, { asks, progress, dismiss }) {
+export function showNotice(text, { asks = false, progress = false, dismiss }) {
   const notice = find("#notice");
   notice.hidden = false;
   find("p", notice).textContent = text;
@@ -22,10 +24,11 @@ function showNotice(text, { asks, progress, dismiss }) {
  * Without Range requests a browser cannot seek, but it can in a copy that it holds itself.
  * Resolves to that copy's address, or to null if the visitor declined or the download failed.
  */
-async function downloadVideo({ video, words }) {
+export async function downloadVideo({ video, words }) {
   const progress = find("#notice progress");
   const stopper = new AbortController();
   // Through the cache, Chromium would wait 20 s for the player's own request to end.
+  /** @type {RequestInit} */
   const options = { cache: "no-store", signal: stopper.signal };
   try {
     const { headers } = await fetch(video, { ...options, method: "HEAD" });

@@ -1,3 +1,6 @@
+import { element, find, placeAt, placeOf, topOf } from "./common.js";
+import { createTiles } from "./tiles.js";
+
 const ROWS_IN_A_BLOCK = 2;
 const FEW = 400; // Pictures. Emptying more than these would slow the slider's next step.
 
@@ -17,7 +20,7 @@ function measureCover() {
  * so it costs no more than a short one. Only pictures near the screen are displayed, as browsers
  * would otherwise load several screens ahead.
  */
-function createGrid(data) {
+export function createGrid(data) {
   const grid = find("#grid");
   const tileFor = createTiles(find(".tile", grid), data);
   let spans = [];

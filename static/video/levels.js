@@ -2,7 +2,7 @@
  * The hierarchy of pictures. A span is a run of keyframes, `first` to `last`, from `start` to
  * `end` in seconds, that the keyframe `index` stands for.
  */
-function createLevels({ starts, duration, lastLevels, parents }) {
+export function createLevels({ starts, duration, lastLevels, parents }) {
   const total = starts.length;
   const byLastLevel = [];
   lastLevels.forEach((level, index) => (byLastLevel[level] = index));

@@ -1,3 +1,12 @@
+import { createAddress } from "./address.js";
+import { find, linkedSpan, placeAt, topOf } from "./common.js";
+import { createGrid } from "./grid.js";
+import { createLevels } from "./levels.js";
+import { createPlayer } from "./player.js";
+import { createSlider } from "./slider.js";
+import { createTimeline } from "./timeline.js";
+import { createTranscript } from "./transcript.js";
+
 const PARTS_OF_AN_OPENED_GROUP = 6;
 const SUMMARY_SECONDS = 3;
 
@@ -47,7 +56,7 @@ function start() {
   }
 
   /** A `step` is a click on a link: Back undoes it, and the page stays where it is. */
-  function choose(span, { step } = {}) {
+  function choose(span, { step = false } = {}) {
     chosen = span;
     setSummaryPlaying(false);
     player.play(span);
@@ -120,7 +129,7 @@ function start() {
   addEventListener("keydown", (event) => {
     const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     const modified = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
-    if (by && !modified && !event.target.closest("input, select, video, #timeline")) move(by);
+    if (by && !modified && !document.activeElement.closest("input, select, video, #timeline")) move(by);
   });
   find("#previous").onclick = () => move(-1);
   find("#next").onclick = () => move(1);

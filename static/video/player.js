@@ -1,5 +1,8 @@
+import { find } from "./common.js";
+import { downloadVideo, showNotice } from "./download.js";
+
 /** Plays spans, and stops on their last frame. `onTime` follows the playhead. */
-function createPlayer(data, { onTime, onLeave }) {
+export function createPlayer(data, { onTime, onLeave }) {
   const video = find("video");
   const playOn = find("#play-on");
   let wanted; // What was asked for while the video was not yet able to seek there.
@@ -14,7 +17,7 @@ function createPlayer(data, { onTime, onLeave }) {
   }
 
   /** Go to `start`, and play unless `paused`. At `end`, if there is one, call `then` or stop. */
-  function play({ start, end }, { paused = false, then } = {}) {
+  function play({ start, end }, { paused = false, then = undefined } = {}) {
     wanted = { start, end, paused, then };
     playing = undefined;
     playOn.hidden = true;

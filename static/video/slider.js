@@ -1,8 +1,10 @@
+import { clamp, fill, find, placeOf } from "./common.js";
+
 /**
  * The slider, which counts pictures. Its scale is logarithmic, so that 5 to 20 gets about as much
  * travel as 500 to 2,000, with enough steps that every count has one. Keys move by count instead.
  */
-function createSlider(data, total, { onSlide, onSettle }) {
+export function createSlider(data, total, { onSlide, onSettle }) {
   const input = find("#level");
   const SOFTENING = 4; // Keeps the first few counts from taking most of the travel.
   const scale = total + SOFTENING;

@@ -1,4 +1,6 @@
-function pictureOf(index, data) {
+import { clock, element, fill, find, timeFragment } from "./common.js";
+
+export function pictureOf(index, data) {
   return data.unusualImages[index] ?? `thumbs/${data.times[index].toFixed(3)}.webp`;
 }
 
@@ -6,7 +8,7 @@ function pictureOf(index, data) {
  * A function from a span to its tile, copied from `model`. Each keyframe keeps its tile from
  * level to level, so that its picture does not blink.
  */
-function createTiles(model, data) {
+export function createTiles(model, data) {
   const tiles = [];
 
   function create(index) {

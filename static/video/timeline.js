@@ -1,5 +1,8 @@
+import { clamp, clock, element, find, placeAt } from "./common.js";
+import { pictureOf } from "./tiles.js";
+
 /** The spans to scale under the player, with the playhead and a preview under the pointer. */
-function createTimeline(data, { onSeek }) {
+export function createTimeline(data, { onSeek }) {
   const timeline = find("#timeline");
   const preview = find(".preview", timeline);
   const picture = element("img", "", { alt: "" });

@@ -1,5 +1,7 @@
+import { element, fill, find, linkedSpan, placeAt } from "./common.js";
+
 /** Search in the transcript, and the player's captions, which are made from its lines. */
-function createTranscript(data) {
+export function createTranscript(data) {
   const section = find("#transcript");
   if (!section) return { follow() {} };
   const video = find("video");

@@ -5,7 +5,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from sitegen.site.colour import accent_style, contrast
-from sitegen.site.environment import STATIC
+from sitegen.theme import STATIC
 
 
 def colours(text, name):

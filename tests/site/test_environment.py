@@ -5,9 +5,10 @@ import pytest
 
 from sitegen.errors import SitegenError
 from sitegen.settings import SiteSettings
-from sitegen.site.environment import TEMPLATES, check_site_settings, compile_templates, load_words
+from sitegen.site.environment import check_site_settings, compile_templates
 from sitegen.site.video_page import write_video_page
 from sitegen.summary import Reason
+from sitegen.theme import TEMPLATES, load_words
 from tests.summaries import made_up_summary
 
 
