@@ -17,6 +17,7 @@ from sitegen.settings import AnalysisSettings, Settings
 from sitegen.shots.detect import find_transitions
 from sitegen.summary import VIDEO_FILE, Shot, Summary, write_summary
 from sitegen.thumbnails import saving_thumbnails
+from sitegen.video.cuts import Cut
 from sitegen.video.reading import Reading, read_video
 
 _BATCH = 16
@@ -34,7 +35,8 @@ def summarise(
     `progress` hears what share of the video is done. The result does not depend on `threads`.
     """
     stages = partial(analyse, folder=folder, settings=settings.analysis, threads=threads)
-    reading = read_video(video, stages, folder / VIDEO_FILE, settings.copy, progress, threads)
+    copies = {folder / VIDEO_FILE: Cut()} if settings.copy.wanted else {}
+    reading = read_video(video, stages, copies, settings.copy, progress, threads)
     summary = summarise_part(reading, settings.analysis, 0.0, reading.source.duration)
     write_summary(summary, folder)
     return summary

@@ -1,7 +1,7 @@
 """Reading a video once, for the analysis and for the web copy together."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -16,6 +16,7 @@ from sitegen.settings import CopySettings
 from sitegen.summary import Source
 from sitegen.video.clock import TIME_BASE, Clock
 from sitegen.video.copied_sound import SoundNeedsEncoding
+from sitegen.video.cuts import Cut
 from sitegen.video.damage import DamageLog
 from sitegen.video.opening import longest_gap, open_film, stated_length, undecodable
 from sitegen.video.passes import Pass, copying_pass, encoding_pass
@@ -46,8 +47,8 @@ class _Plan:
 
 def read_video(
     path: Path,
-    analyse: Callable[[Iterator[Frames]], Result],
-    copy_path: Path,
+    analyse: Callable[[Iterator[Frames]], Result] | None,
+    copies: Mapping[Path, Cut],
     settings: CopySettings,
     progress: Callable[[float], None],
     threads: int,
@@ -57,7 +58,9 @@ def read_video(
     A stream that looks fit for browsers is copied on trust. If it proves otherwise, the pass
     starts again with that stream encoded, so `analyse` may be interrupted and called anew.
     """
-    facts = probe(path)
+    if analyse is None or list(copies.values()) not in ([], [Cut()]):
+        raise NotImplementedError("Only one whole copy can be made so far.")
+    facts, copy_path = probe(path), next(iter(copies), Path())
     plan = _Plan(copy_picture=facts.web_ready)
     while True:
         try:
@@ -65,7 +68,7 @@ def read_video(
                 film = files.enter_context(open_film(path))
                 look = _look(facts, plan, settings)
                 job = Pass(path, film, facts, look, Clock(longest_gap(film)), DamageLog(film))
-                if settings.wanted:
+                if copies:
                     job = replace(job, copy=_start_copy(copy_path, job, plan, settings, files))
                 batches = copying_pass(job, threads) if plan.copy_picture else encoding_pass(job)
                 files.enter_context(closing(batches))
@@ -131,5 +134,4 @@ def _conclude(job: Pass, result: Result) -> Reading[Result]:
 
 def read_frames(path: Path) -> Iterator[Frames]:
     """A short video's frames, for training and measuring. It holds them all in memory."""
-    settings = CopySettings(wanted=False)
-    return iter(read_video(path, list, Path(), settings, lambda _: None, threads=1).result)
+    return iter(read_video(path, list, {}, CopySettings(), lambda _: None, threads=1).result)

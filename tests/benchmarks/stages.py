@@ -35,8 +35,8 @@ def measure(video, folder):
         container.streams.video[0].codec_context.thread_count = 1
         frame_count = sum(1 for _ in container.decode(video=0))
     with stage("decoding, sampling and the copy"):
-        copy = folder / "video.mp4"
-        reading = pipeline.read_video(video, list, copy, settings.copy, lambda _: None, 1)
+        copies = {folder / "video.mp4": pipeline.Cut()}
+        reading = pipeline.read_video(video, list, copies, settings.copy, lambda _: None, 1)
     with stage("shots"):
         events = list(pipeline.find_transitions(reading.result))
     with stage("keyframes"):

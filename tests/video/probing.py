@@ -10,6 +10,7 @@ from PIL import Image
 
 from sitegen.settings import CopySettings
 from sitegen.summary import Source
+from sitegen.video.cuts import Cut
 from sitegen.video.reading import read_video
 
 
@@ -32,9 +33,10 @@ class Outcome:
         return np.asarray(Image.open(io.BytesIO(self.samples[index].thumbnail())))
 
 
-def read(path, threads=2, **settings):
+def read(path, threads=2, cut=Cut(), **settings):
     copy = path.with_name("the copy.mp4")
-    reading = read_video(path, list, copy, CopySettings(**settings), lambda _: None, threads)
+    copies = {copy: cut} if cut else {}
+    reading = read_video(path, list, copies, CopySettings(**settings), lambda _: None, threads)
     batches = reading.result
     return Outcome(
         reading.source,

@@ -72,7 +72,7 @@ def test_key_pictures_come_every_two_seconds(tmp_path):
 
 
 def test_no_copy_is_written_for_a_hosted_video(tmp_path):
-    outcome = read(write_clip(tmp_path / "a.mp4"), wanted=False)
+    outcome = read(write_clip(tmp_path / "a.mp4"), cut=None)
     assert outcome.jumps == pytest.approx([1, 2])
     assert not outcome.copy.exists()
 
