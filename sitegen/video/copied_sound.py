@@ -10,6 +10,7 @@ from av.audio.frame import AudioFrame
 from av.audio.stream import AudioStream
 from av.container import OutputContainer
 
+from sitegen.video.aac import without_notes
 from sitegen.video.clock import Clock
 
 _DRIFT_SECONDS = 0.03
@@ -60,7 +61,7 @@ class CopiedSound:
         if self._packets_to_cut:
             self._packets_to_cut -= 1
         else:
-            self._append(packet)
+            self._append(av.Packet(without_notes(bytes(packet))))
 
     def finish(self) -> None:
         if not self._started:

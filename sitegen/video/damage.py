@@ -26,7 +26,7 @@ class DamageLog:
         self.packets_lost = False
         self.last_repeat: int | None = None
         """The timestamp of the latest empty packet, by which Theora shows a picture again."""
-        self._film = film
+        self._film, self._read_to_end = film, False
         self._faults: list[list[float]] = []
         self._last_ticks: dict[int, int] = {}
 
@@ -38,6 +38,10 @@ class DamageLog:
 
     def packets(self) -> Iterator["av.Packet[Any]"]:
         """Every packet of the file that can be read."""
+        yield from self._packets()
+        self._read_to_end = True
+
+    def _packets(self) -> Iterator["av.Packet[Any]"]:
         container = self._film.container
         assert isinstance(container, InputContainer)
         failures, follows_a_loss = 0, loss_test(self._film)
@@ -78,7 +82,7 @@ class DamageLog:
         """What to tell the user, once all `duration` seconds have been read."""
         warnings, faults = [], self._faults
         stated = stated_length(self._film)
-        if stated and stated - self._last_timestamp() > _SHORTFALL_SECONDS:
+        if self._read_to_end and stated and stated - self._last_timestamp() > _SHORTFALL_SECONDS:
             warnings.append(
                 f"The file breaks off at {format_time(duration)}"
                 f" of a declared {format_time(stated)}."

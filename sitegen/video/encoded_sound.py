@@ -1,7 +1,7 @@
-"""Encoding sound to AAC, in step with the picture."""
+"""Decoding the sound that is to be encoded, in step with the picture."""
 
 from collections import deque
-from fractions import Fraction
+from collections.abc import Callable
 from statistics import median
 from typing import Any
 
@@ -10,7 +10,6 @@ import numpy as np
 from av.audio.frame import AudioFrame
 from av.audio.resampler import AudioResampler
 from av.audio.stream import AudioStream
-from av.container import OutputContainer
 
 from sitegen.video.clock import Clock
 from sitegen.video.damage import DamageLog
@@ -20,31 +19,22 @@ _DRIFT_SECONDS = 0.025  # The most that sound may stray before it is put back in
 _JUMP_SECONDS = 0.25
 _CHUNK_SECONDS = 0.5
 _LONGEST_WAIT_SECONDS = 5  # For the other track of a pair, which may have ended.
-_BITS_PER_CHANNEL = 64_000
 
 
 class EncodedSound:
-    """Encodes one track, or a pair as left and right, to AAC."""
+    """Gives `deliver` one track, or a pair as left and right: samples, and their position."""
 
     def __init__(
         self,
         sources: tuple[AudioStream, ...],
-        output: OutputContainer,
+        deliver: Callable[[np.ndarray, int], None],
         clock: Clock,
         damage: DamageLog,
     ) -> None:
-        self._output, self._clock, self._damage = output, clock, damage
-        self._rate = 44_100 if sources[0].codec_context.sample_rate % 11_025 == 0 else 48_000
-        self._tracks = {source.index: _Track(source, self._rate, clock) for source in sources}
-        channels = sum(track.channels for track in self._tracks.values())
-        self._layout = "mono" if channels == 1 else "stereo"
-        self._stream = output.add_stream(
-            "aac",
-            self._rate,
-            {"aac_coder": "fast"},
-            layout=self._layout,
-            bit_rate=_BITS_PER_CHANNEL * channels,
-        )
+        self._deliver, self._clock, self._damage = deliver, clock, damage
+        self.rate = 44_100 if sources[0].codec_context.sample_rate % 11_025 == 0 else 48_000
+        self._tracks = {source.index: _Track(source, self.rate, clock) for source in sources}
+        self.channels = sum(track.channels for track in self._tracks.values())
         self._encoded = 0
 
     def write(self, packet: "av.Packet[Any]") -> None:
@@ -52,26 +42,21 @@ class EncodedSound:
         for frame in self._damage.decode(track.source.codec_context, packet):
             track.add(frame)
         ends = [track.end for track in self._tracks.values()]
-        ready = max(min(ends), max(ends) - _LONGEST_WAIT_SECONDS * self._rate)
-        if ready - self._encoded >= _CHUNK_SECONDS * self._rate:
+        ready = max(min(ends), max(ends) - _LONGEST_WAIT_SECONDS * self.rate)
+        if ready - self._encoded >= _CHUNK_SECONDS * self.rate:
             self._encode_until(ready)
 
     def finish(self) -> None:
         for track in self._tracks.values():
             for frame in self._damage.decode(track.source.codec_context, None):
                 track.add(frame)
-        # A track that held nothing still needs something in it.
-        self._encode_until(max(1, *(track.end for track in self._tracks.values())))
-        self._output.mux(self._stream.encode())
+        self._encode_until(max(track.end for track in self._tracks.values()))
 
     def _encode_until(self, end: int) -> None:
         while self._encoded < end:
-            count = min(end - self._encoded, self._rate)
+            count = min(end - self._encoded, self.rate)
             samples = np.hstack([track.take(count) for track in self._tracks.values()])
-            frame = AudioFrame.from_ndarray(samples.reshape(1, -1), "s16", self._layout)
-            frame.sample_rate, frame.pts = self._rate, self._encoded
-            frame.time_base = Fraction(1, self._rate)
-            self._output.mux(self._stream.encode(frame))
+            self._deliver(samples, self._encoded)
             self._encoded += count
 
 

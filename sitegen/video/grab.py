@@ -6,15 +6,15 @@ from pathlib import Path
 from av.container import InputContainer
 
 from sitegen.video.clock import Clock
+from sitegen.video.copies import Copies
+from sitegen.video.cuts import ROUNDING_SECONDS
 from sitegen.video.damage import DamageLog
+from sitegen.video.fitting import Fitter, plain_look
 from sitegen.video.opening import container_kind, longest_gap, open_film, undecodable
-from sitegen.video.passes import Pass, plain_frames
+from sitegen.video.passes import Pass, restored_pictures
 from sitegen.video.picture import Size
 from sitegen.video.probe import probe
-from sitegen.video.restoring import plain_look
 from sitegen.video.stills import encode_thumbnail
-
-_ROUNDING_SECONDS = 0.0006  # A stored time may have been rounded down from its frame's.
 
 
 def grab_thumbnail(video: Path, time: float, size: Size) -> bytes:
@@ -30,10 +30,10 @@ def grab_thumbnail(video: Path, time: float, size: Size) -> bytes:
             assert isinstance(film.container, InputContainer) and film.time_base
             film.container.seek(int(time / film.time_base), stream=film)
             clock = Clock(longest_gap=math.inf, origin=0)
-        for frame in plain_frames(Pass(video, film, facts, look, clock, DamageLog(film))):
-            if shown is not None and frame.time > time + _ROUNDING_SECONDS:
+        job = Pass(video, film, facts, clock, DamageLog(film), Copies({}, film, clock, None))
+        for shown in restored_pictures(job, job.picture_packets()):
+            if shown.end > time + ROUNDING_SECONDS:
                 break
-            shown = frame
     if shown is None:
         raise undecodable(video)
-    return encode_thumbnail(shown, look, size)
+    return encode_thumbnail(Fitter(facts.orientation, look).fit(shown), look, size)

@@ -1,4 +1,8 @@
-"""What FFmpeg does not tell about H.264 packets."""
+"""What FFmpeg does not tell about H.264 packets.
+
+A packet is a series of units. In MP4 and Matroska each follows its length, and the stream's
+header (`extradata`) lists the parameter sets; elsewhere, each follows a start code.
+"""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -7,37 +11,44 @@ from typing import Any
 
 import av
 
-_IDR_SLICE, _MESSAGES = 5, 6  # Kinds of unit: table 7-1 of the standard.
+_SLICE, _IDR_SLICE, _MESSAGES, _SEQUENCE, _PARAMETERS = 1, 5, 6, 7, 8  # Table 7-1 of H.264.
 _ORIENTATION = 47  # A kind of message: annex D.
-_CAMCORDER_NOTES = b"MDPM"
 _START_CODE = b"\0\0\1"
 
 
 def starts_afresh(packet: "av.Packet[Any]", extradata: bytes | None) -> bool:
     """Whether a packet is an IDR picture. Other key pictures may lean on what came before."""
-    return packet.is_keyframe and any(_units(bytes(packet), extradata, _IDR_SLICE))
+    return packet.is_keyframe and any(_units(bytes(packet), extradata, {_IDR_SLICE}))
 
 
-def has_unfit_messages(data: bytes, extradata: bytes | None) -> bool:
-    """Whether a picture's own data holds a turn, which browsers ignore, or AVCHD's notes.
-
-    Those tell the date and the place.
-    """
-    return any(
-        _CAMCORDER_NOTES in unit or _ORIENTATION in _message_kinds(unit)
-        for unit in _units(data, extradata, _MESSAGES)
-    )
+def has_turn(data: bytes, extradata: bytes | None) -> bool:
+    """Whether a picture's own data says to turn it, which browsers ignore."""
+    messages = _units(data, extradata, {_MESSAGES})
+    return any(_ORIENTATION in _message_kinds(unit) for unit in messages)
 
 
-def _units(data: bytes, extradata: bytes | None, kind: int) -> Iterator[bytes]:
-    if extradata and len(extradata) > 4 and extradata[0] == 1:  # Each unit follows its length.
-        width, end = (extradata[4] & 3) + 1, 0
+def pictures_only(data: bytes, extradata: bytes | None) -> bytes:
+    """A packet without its messages, which may hold captions, dates, places or any other text."""
+    units = _units(data, extradata, {_SLICE, _IDR_SLICE, _SEQUENCE, _PARAMETERS})
+    if width := _length_bytes(extradata):
+        return b"".join(len(unit).to_bytes(width) + unit for unit in units)
+    return b"".join(_START_CODE + unit for unit in units)
+
+
+def _length_bytes(extradata: bytes | None) -> int:
+    """How many bytes give each unit's length; none where there are start codes."""
+    return (extradata[4] & 3) + 1 if extradata and len(extradata) > 4 and extradata[0] == 1 else 0
+
+
+def _units(data: bytes, extradata: bytes | None, kinds: set[int]) -> Iterator[bytes]:
+    if width := _length_bytes(extradata):
+        end = 0
         while (start := end + width) < len(data):
             end = start + int.from_bytes(data[end:start])
-            if data[start] & 31 == kind:
+            if data[start] & 31 in kinds:
                 yield data[start:end]
     else:
-        yield from (unit for unit in data.split(_START_CODE)[1:] if unit and unit[0] & 31 == kind)
+        yield from (unit for unit in data.split(_START_CODE)[1:] if unit and unit[0] & 31 in kinds)
 
 
 def _message_kinds(unit: bytes) -> Iterator[int]:

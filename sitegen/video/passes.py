@@ -4,8 +4,8 @@ A picture that browsers can play is copied, and decoded in stretches; any other 
 encoded.
 """
 
-from collections.abc import Generator, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Generator, Iterator
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import chain
 from pathlib import Path
@@ -18,16 +18,17 @@ from av.video.stream import VideoStream
 
 from sitegen.records import Frames
 from sitegen.video.clock import TICKS_PER_SECOND, TIME_BASE, Clock
+from sitegen.video.copies import Copies
 from sitegen.video.damage import DamageLog
+from sitegen.video.fields import progressive
+from sitegen.video.fitting import Fitter
 from sitegen.video.h264 import starts_afresh
-from sitegen.video.opening import check_length, check_size, container_kind
-from sitegen.video.picture import PictureForm, form_of
-from sitegen.video.probe import Probe
-from sitegen.video.restoring import restore
+from sitegen.video.opening import check_length, check_size, container_kind, undecodable
+from sitegen.video.picture import Picture, form_of
+from sitegen.video.probe import MOST_BITS_PER_SECOND, Probe
 from sitegen.video.sampling import Sampler
 from sitegen.video.stills import Look
 from sitegen.video.stretches import PictureNeedsEncoding, StretchDecoder
-from sitegen.video.web_copy import WebCopy
 
 _BATCH_SECONDS = 4
 _LONGEST_RUN_UP_SECONDS = 20
@@ -41,10 +42,9 @@ class Pass:
     path: Path
     film: VideoStream
     probe: Probe
-    look: Look
     clock: Clock
     damage: DamageLog
-    copy: WebCopy | None = None
+    copies: Copies
 
     @property
     def usual_ticks(self) -> int:
@@ -56,8 +56,8 @@ class Pass:
         for packet in self.damage.packets():
             if packet.stream_index == index:
                 yield packet
-            elif self.copy:
-                self.copy.offer(packet)
+            else:
+                self.copies.offer(packet)
 
     def picture_time(self, stamp: float | None, duration: float) -> float:
         time = self.damage.now = self.clock.picture_time(stamp, duration)
@@ -65,39 +65,62 @@ class Pass:
         return time
 
 
-def copying_pass(job: Pass, threads: int) -> Generator[Frames]:
+def copying_pass(
+    job: Pass, look: Look, threads: int, report: Callable[[float], None]
+) -> Generator[Frames]:
     """Raises PictureNeedsEncoding on anything that a browser might play otherwise than we do."""
-    decoder = StretchDecoder(job.film, job.probe.form, job.look, threads)
+    decoder = StretchDecoder(job.film, job.probe.form, look, threads)
     latest = -1.0
     for batch in decoder.frames(_copied_packets(job)):
         if np.diff(batch.times, prepend=latest).min() < 0.001:
             raise PictureNeedsEncoding
         latest = float(batch.times[-1])
         yield batch
+        report(latest)
+    if latest < 0:
+        raise undecodable(job.path)
 
 
-def encoding_pass(job: Pass) -> Generator[Frames]:
-    sampler, batch_end = Sampler(job.look), _BATCH_SECONDS
-    for frame in plain_frames(job):
-        time = float(frame.time)
-        if time >= batch_end:
-            yield from sampler.take()
-            batch_end = int(time) + _BATCH_SECONDS
-        sampler.add(frame, time)
-        if job.copy:
-            job.copy.write_frame(frame, time)
-    yield from sampler.take()
+def encoding_pass(
+    job: Pass, fitter: Fitter | None, report: Callable[[float], None]
+) -> Generator[Frames]:
+    """Without a fitter it yields no frames, and stops as soon as the copies are complete."""
+    sampler, batch_end = Sampler(fitter.look) if fitter else None, _BATCH_SECONDS
+    packets = job.picture_packets()
+    for picture in restored_pictures(job, packets):
+        if picture.start >= batch_end:
+            yield from sampler.take() if sampler else ()
+            report(picture.start)
+            batch_end = int(picture.start) + _BATCH_SECONDS
+        if fitter and sampler:
+            sampler.add(fitter.fit(picture), picture.start)
+        job.copies.write_picture(picture)
+        if not (sampler or job.copies.needs_pictures):
+            break
+    if not job.clock.end:
+        raise undecodable(job.path)
+    yield from sampler.take() if sampler else ()
+    while not job.copies.is_complete and next(packets, None) is not None:
+        pass  # Sound may be stored well after its picture.
+    report(job.clock.end)
 
 
-def plain_frames(job: Pass) -> Iterator[VideoFrame]:
-    return restore(_timed_frames(job), job.probe.orientation, job.look)
+def restored_pictures(job: Pass, packets: Iterator["av.Packet[Any]"]) -> Iterator[Picture]:
+    """Progressive pictures, each of which ends where the next one starts."""
+    previous = None
+    for picture in progressive(_timed_pictures(job, packets)):
+        if previous:
+            yield replace(previous, end=picture.start)
+        previous = picture
+    if previous:
+        yield previous
 
 
 def _copied_packets(job: Pass) -> Iterator["av.Packet[Any]"]:
     """The picture's packets, moved to start at zero, each written to the copy as it goes by."""
     codec, time_base = job.film.codec_context, job.film.time_base or Fraction(1)
     tick, usual_ticks = float(time_base), job.usual_ticks
-    origin = first_dts = previous_dts = 0
+    origin = first_dts = previous_dts = size = 0
     for index, packet in enumerate(_keyed_at_fresh_starts(job)):
         if packet.pts is None or packet.is_discard or job.damage.packets_lost:
             raise PictureNeedsEncoding
@@ -116,12 +139,12 @@ def _copied_packets(job: Pass) -> Iterator["av.Packet[Any]"]:
             raise PictureNeedsEncoding
         job.clock.extend_to((packet.pts - origin + duration) * tick)
         previous_dts = dts
-        packet.pts, packet.dts, packet.duration = (
-            ticks * time_base.numerator for ticks in (packet.pts - origin, dts - origin, duration)
-        )
-        if job.copy:
-            job.copy.write_packet(packet)
+        packet.pts, packet.dts, packet.duration = packet.pts - origin, dts - origin, duration
+        size += packet.size
+        job.copies.write_packet(packet)
         yield packet
+    if 8 * size > MOST_BITS_PER_SECOND * max(1, job.clock.duration):
+        raise PictureNeedsEncoding
 
 
 def _keyed_at_fresh_starts(job: Pass) -> Iterator["av.Packet[Any]"]:
@@ -142,11 +165,11 @@ def _keyed_at_fresh_starts(job: Pass) -> Iterator["av.Packet[Any]"]:
         yield packet
 
 
-def _timed_frames(job: Pass) -> Iterator[tuple[VideoFrame, PictureForm]]:
+def _timed_pictures(job: Pass, packets: Iterator["av.Packet[Any]"]) -> Iterator[Picture]:
     """The frames, stamped with their times on the clock."""
     tick, usual_duration = float(job.film.time_base or 0), float(1 / job.probe.frame_rate)
     first_aspect = None
-    for frame, stamp in _decoded_frames(job):
+    for frame, stamp in _decoded_frames(job, packets):
         check_size(job.path, frame.width, frame.height)
         # The container's word on the pixels' shape holds until the codec's own changes.
         aspect = job.film.codec_context.sample_aspect_ratio
@@ -157,16 +180,18 @@ def _timed_frames(job: Pass) -> Iterator[tuple[VideoFrame, PictureForm]]:
             duration = usual_duration
         time = job.picture_time(None if stamp is None else stamp * tick, duration)
         frame.time_base, frame.pts = TIME_BASE, round(time * TICKS_PER_SECOND)
-        frame.duration = round(duration * TICKS_PER_SECOND)
-        yield frame, form
+        start = frame.pts / TICKS_PER_SECOND
+        yield Picture(frame, form, start, start + duration)
 
 
-def _decoded_frames(job: Pass) -> Iterator[tuple[VideoFrame, int | None]]:
+def _decoded_frames(
+    job: Pass, packets: Iterator["av.Packet[Any]"]
+) -> Iterator[tuple[VideoFrame, int | None]]:
     """Every frame that can be decoded, with its timestamp in the file."""
     codec = job.film.codec_context
     codec.thread_type, codec.thread_count = "AUTO", _DECODER_THREADS
     frame = stamp = None
-    for packet in chain(job.picture_packets(), [None]):
+    for packet in chain(packets, [None]):
         for frame in job.damage.decode(codec, packet):
             stamp = _stamp_of(frame, job)
             yield frame, stamp

@@ -34,6 +34,18 @@ class PictureForm:
         return max(1, round(width * self.pixel_aspect)), height
 
 
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """A decoded frame, and when it is shown by the clock."""
+
+    frame: VideoFrame
+    form: PictureForm
+    start: float
+    end: float
+    woven: VideoFrame | None = None
+    """The frame as it was decoded, if it has been deinterlaced since."""
+
+
 @dataclass(frozen=True)
 class Orientation:
     """How to stand a stored picture upright: mirror it, then turn it anticlockwise."""

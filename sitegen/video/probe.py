@@ -5,17 +5,19 @@ from fractions import Fraction
 from itertools import chain
 from pathlib import Path
 
+from av.container import InputContainer
 from av.video.frame import VideoFrame
 from av.video.stream import VideoStream
 
 from sitegen.video.damage import DamageLog
-from sitegen.video.h264 import has_unfit_messages
+from sitegen.video.h264 import has_turn
 from sitegen.video.opening import (
     STILL_CODECS,
     check_size,
     container_kind,
     not_a_film,
     open_film,
+    stated_length,
     undecodable,
 )
 from sitegen.video.picture import (
@@ -29,9 +31,10 @@ from sitegen.video.picture import (
     orientation_of,
 )
 
+MOST_BITS_PER_SECOND = 10_000_000
 _WEB_PROFILES = {"Baseline", "Constrained Baseline", "Main", "High"}
 _TIMED_CONTAINERS = {"mov", "matroska", "mpegts", "flv", "nut", "mxf"}
-_LARGEST_WEB_PIXELS = 4096 * 2304  # Level 5.2, the most that phones decode.
+_MOST_LINES = 1080
 _PLAUSIBLE_RATES = (Fraction(1, 3600), 1000)
 
 
@@ -61,7 +64,7 @@ def probe(path: Path) -> Probe:
             frame_rate=Fraction(rate if _PLAUSIBLE_RATES[0] <= rate <= _PLAUSIBLE_RATES[1] else 25),
             web_ready=_is_web_ready(film, frame, form)
             and not orientation.mirrored
-            and not has_unfit_messages(opening, film.codec_context.extradata),
+            and not has_turn(opening, film.codec_context.extradata),
         )
 
 
@@ -88,7 +91,17 @@ def _is_web_ready(film: VideoStream, frame: VideoFrame, form: PictureForm) -> bo
         and form.pixel_format == "yuv420p"
         and form.matrix in (BT709, BT470, BT601)
         and not (form.full_range or form.hdr or frame.interlaced_frame)
-        and frame.width * frame.height <= _LARGEST_WEB_PIXELS
+        and min(frame.width, frame.height) <= _MOST_LINES
+        and not _is_plainly_heavy(film)
         # Browsers disagree on whose word holds when the container overrides the codec's.
         and (codec.sample_aspect_ratio or 1) == form.pixel_aspect
     )
+
+
+def _is_plainly_heavy(film: VideoStream) -> bool:
+    """By what the header says, which spares a wasted pass. The packets have the last word."""
+    container = film.container
+    assert isinstance(container, InputContainer)
+    sound = sum(track.bit_rate or 0 for track in container.streams.audio)
+    rate = film.bit_rate or container.bit_rate - sound
+    return rate * min(1, stated_length(film) or 1) > MOST_BITS_PER_SECOND

@@ -1,12 +1,14 @@
-"""Reading a video once, for the analysis and for the web copy together."""
+"""Reading a video once, for the analysis and for its copies together."""
 
 import os
+import shutil
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, closing
+from contextlib import closing
 from dataclasses import dataclass, replace
-from fractions import Fraction
+from functools import partial
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Generic, TypeVar, cast
 
 import av
 
@@ -14,21 +16,24 @@ from sitegen.errors import SitegenError
 from sitegen.records import Frames
 from sitegen.settings import CopySettings
 from sitegen.summary import Source
-from sitegen.video.clock import TIME_BASE, Clock
+from sitegen.video.clock import Clock
 from sitegen.video.copied_sound import SoundNeedsEncoding
+from sitegen.video.copies import Copies
 from sitegen.video.cuts import Cut
 from sitegen.video.damage import DamageLog
-from sitegen.video.opening import longest_gap, open_film, stated_length, undecodable
+from sitegen.video.encoded_picture import Encoding
+from sitegen.video.fitting import Fitter, plain_look
+from sitegen.video.opening import longest_gap, open_film, stated_length
 from sitegen.video.passes import Pass, copying_pass, encoding_pass
-from sitegen.video.picture import Size, fitted
+from sitegen.video.picture import Size
 from sitegen.video.probe import Probe, probe
-from sitegen.video.restoring import plain_look, plain_size
-from sitegen.video.stills import THUMBNAIL_SIDE, Look
+from sitegen.video.stills import Look
 from sitegen.video.stretches import PictureNeedsEncoding
 from sitegen.video.tracks import choose_tracks
-from sitegen.video.web_copy import WebCopy
 
 Result = TypeVar("Result")
+
+_USUAL_LINES, _USUAL_CRF = 720, 23
 
 
 @dataclass(frozen=True)
@@ -40,9 +45,14 @@ class Reading(Generic[Result]):
 
 
 @dataclass(frozen=True)
-class _Plan:
-    copy_picture: bool
-    copy_sound: bool = True
+class _Request(Generic[Result]):
+    path: Path
+    facts: Probe
+    analyse: Callable[[Iterator[Frames]], Result] | None
+    copies: Mapping[Path, Cut]
+    settings: CopySettings
+    progress: Callable[[float], None]
+    threads: int
 
 
 def read_video(
@@ -53,85 +63,112 @@ def read_video(
     progress: Callable[[float], None],
     threads: int,
 ) -> Reading[Result]:
-    """Hand a video's frames to `analyse`, and write its copy if the settings want one.
+    """Hand a video's frames to `analyse`, and write each cut's copy to its path.
 
-    A stream that looks fit for browsers is copied on trust. If it proves otherwise, the pass
-    starts again with that stream encoded, so `analyse` may be interrupted and called anew.
+    What `analyse` sees depends on the file alone. A stream that looks fit for browsers is taken
+    on trust, and if it proves otherwise the pass starts again, so `analyse` may be called anew.
+    Without `analyse` the result is None, and the duration and warnings cover only what the cuts
+    needed. A cut that starts after the video has ended gets no file.
     """
-    if analyse is None or list(copies.values()) not in ([], [Cut()]):
-        raise NotImplementedError("Only one whole copy can be made so far.")
-    facts, copy_path = probe(path), next(iter(copies), Path())
-    plan = _Plan(copy_picture=facts.web_ready)
-    while True:
-        try:
-            with ExitStack() as files:
-                film = files.enter_context(open_film(path))
-                look = _look(facts, plan, settings)
-                job = Pass(path, film, facts, look, Clock(longest_gap(film)), DamageLog(film))
-                if copies:
-                    job = replace(job, copy=_start_copy(copy_path, job, plan, settings, files))
-                batches = copying_pass(job, threads) if plan.copy_picture else encoding_pass(job)
-                files.enter_context(closing(batches))
-                return _conclude(job, analyse(_reporting(batches, job, progress)))
-        except PictureNeedsEncoding:
-            plan = replace(plan, copy_picture=False)
-        except SoundNeedsEncoding:
-            plan = replace(plan, copy_sound=False)
-        except av.FFmpegError as error:
-            if isinstance(error, OSError) and error.filename == str(copy_path.absolute()):
-                raise
-            if plan == (encode_all := _Plan(copy_picture=False, copy_sound=False)):
-                raise SitegenError(
-                    f"{path}: it cannot be converted ({error.strerror}). Check that it plays."
-                ) from error
-            plan = encode_all
-
-
-def _look(facts: Probe, plan: _Plan, settings: CopySettings) -> Look:
-    if plan.copy_picture:
-        return Look(facts.shown_size, facts.form.matrix, facts.orientation)
-    # However small the copy, the thumbnails keep their size.
-    lines = max(settings.max_lines or 720, min(fitted(facts.shown_size, THUMBNAIL_SIDE)))
-    return plain_look(facts.form, facts.orientation, lines)
-
-
-def _start_copy(
-    copy_path: Path, job: Pass, plan: _Plan, settings: CopySettings, files: ExitStack
-) -> WebCopy:
-    time_base = TIME_BASE
-    if plan.copy_picture and job.film.time_base:
-        time_base = Fraction(1, job.film.time_base.denominator)
-    copy = files.enter_context(closing(WebCopy(copy_path, job.film, job.clock, time_base)))
-    if plan.copy_picture:
-        copy.copy_picture()
-    else:
-        size = plain_size(job.probe.form, job.probe.orientation, settings.max_lines or 720)
-        copy.encode_picture(size, job.look.matrix, job.probe.frame_rate, settings.crf or 23)
-    copy.add_sound(choose_tracks(job.path, job.film), job.damage, may_copy=plan.copy_sound)
-    return copy
-
-
-def _reporting(
-    batches: Iterator[Frames], job: Pass, progress: Callable[[float], None]
-) -> Iterator[Frames]:
-    size, stated = job.path.stat().st_size, stated_length(job.film)
-    for batch in batches:
-        yield batch
-        done, whole = (batch.times[-1], stated) if stated else (job.damage.bytes_read, size)
-        progress(min(1.0, float(done / whole)))
-    if not job.clock.end:
-        raise undecodable(job.path)
-
-
-def _conclude(job: Pass, result: Result) -> Reading[Result]:
-    sound_warnings = job.copy.finish() if job.copy else ()
-    duration, facts = job.clock.duration, job.probe
-    name = os.fsencode(job.path.name).decode(errors="replace")  # It may be in any encoding.
-    source = Source(name, round(duration, 3), *facts.shown_size, float(facts.frame_rate))
-    warnings = (*job.damage.warnings(duration), *sound_warnings)
-    return Reading(result, source, job.look.thumbnail_size, warnings)
+    paths = {cut: copy_path for copy_path, cut in copies.items()}
+    distinct = {copy_path: cut for cut, copy_path in paths.items()}
+    request = _Request(path, probe(path), analyse, distinct, settings, progress, threads)
+    reading = _read_web_ready(request) or _read(request, copying=False)
+    for copy_path, cut in copies.items():
+        if copy_path != paths[cut] and paths[cut].exists():
+            shutil.copyfile(paths[cut], copy_path)
+    return reading
 
 
 def read_frames(path: Path) -> Iterator[Frames]:
     """A short video's frames, for training and measuring. It holds them all in memory."""
     return iter(read_video(path, list, {}, CopySettings(), lambda _: None, threads=1).result)
+
+
+def _read_web_ready(request: _Request[Result]) -> Reading[Result] | None:
+    """The quick way, if the file allows it. Its hasty decoding is not fit to encode from."""
+    facts, settings, lines = request.facts, request.settings, min(request.facts.shown_size)
+    may_copy = settings.crf is None and lines <= (settings.max_lines or lines)
+    untouched = {path: cut for path, cut in request.copies.items() if may_copy and cut == Cut()}
+    encoded = {path: cut for path, cut in request.copies.items() if path not in untouched}
+    if not facts.web_ready or not (request.analyse or untouched):
+        return None
+    share = 0.2 if encoded else 1
+    first = replace(request, copies=untouched, progress=lambda done: request.progress(share * done))
+    try:
+        reading = _read(first, copying=True)
+    except PictureNeedsEncoding:
+        return None
+    if not encoded:
+        return reading
+    rest = replace(
+        request,
+        analyse=None,
+        copies=encoded,
+        progress=lambda done: request.progress(share + (1 - share) * done),
+    )
+    warnings = (*reading.warnings, *_read(rest, copying=False).warnings)
+    return replace(reading, warnings=tuple(dict.fromkeys(warnings)))
+
+
+def _read(request: _Request[Result], copying: bool) -> Reading[Result]:
+    attempt = partial(_attempt, request, copying)
+    try:
+        try:
+            return attempt(may_copy_sound=True)
+        except (SoundNeedsEncoding, av.FFmpegError):
+            return attempt(may_copy_sound=False)
+    except av.FFmpegError as error:
+        written = [str(path.absolute()) for path in request.copies]
+        if isinstance(error, OSError) and error.filename in written:
+            raise
+        if copying:
+            raise PictureNeedsEncoding from error
+        raise SitegenError(
+            f"{request.path}: it cannot be converted ({error.strerror}). Check that it plays."
+        ) from error
+
+
+def _attempt(request: _Request[Result], copying: bool, may_copy_sound: bool) -> Reading[Result]:
+    path, facts = request.path, request.facts
+    fitter = Fitter(facts.orientation, plain_look(facts.form, facts.orientation, _USUAL_LINES))
+    look = Look(facts.shown_size, facts.form.matrix, facts.orientation) if copying else fitter.look
+    encoding = None if copying else _encoding(facts, request.settings, fitter)
+    with open_film(path) as film:
+        clock, damage = Clock(longest_gap(film)), DamageLog(film)
+        with closing(Copies(request.copies, film, clock, encoding)) as copies:
+            if request.copies:
+                copies.add_sound(choose_tracks(path, film), damage, may_copy_sound)
+            job = Pass(path, film, facts, clock, damage, copies)
+            report = _reporter(job, request)
+            if copying:
+                batches = copying_pass(job, look, request.threads, report)
+            else:
+                batches = encoding_pass(job, fitter if request.analyse else None, report)
+            with closing(batches):
+                result = request.analyse(batches) if request.analyse else None
+                deque(batches, maxlen=0)  # The copies need the rest, if any is left.
+            sound_warnings = copies.finish()
+        name = os.fsencode(path.name).decode(errors="replace")  # It may be in any encoding.
+        source = Source(name, round(clock.duration, 3), *facts.shown_size, float(facts.frame_rate))
+        warnings = (*damage.warnings(clock.duration), *sound_warnings)
+    return Reading(cast(Result, result), source, look.thumbnail_size, warnings)
+
+
+def _encoding(facts: Probe, settings: CopySettings, usual: Fitter) -> Encoding:
+    look = plain_look(facts.form, facts.orientation, settings.max_lines or _USUAL_LINES)
+    fitter = usual if look == usual.look else Fitter(facts.orientation, look)
+    return Encoding(fitter, facts.frame_rate, _USUAL_CRF if settings.crf is None else settings.crf)
+
+
+def _reporter(job: Pass, request: _Request[Result]) -> Callable[[float], None]:
+    """Turns the time that a pass has reached into the share that it has done."""
+    size, length = job.path.stat().st_size, stated_length(job.film)
+    ends = [cut.end for cut in request.copies.values() if cut.end]
+    if not request.analyse and len(ends) == len(request.copies):
+        length = max(ends, default=length)
+
+    def report(time: float) -> None:
+        request.progress(min(1.0, time / length if length else job.damage.bytes_read / size))
+
+    return report

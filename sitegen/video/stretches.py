@@ -8,7 +8,6 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from queue import Empty, SimpleQueue
 from typing import Any
 
@@ -57,7 +56,7 @@ class StretchDecoder:
 
     def __init__(self, film: VideoStream, form: PictureForm, look: Look, threads: int) -> None:
         self._extradata = film.codec_context.extradata
-        self._tick = 1 / (film.time_base or Fraction(1)).denominator
+        self._tick = float(film.time_base or 1)
         self._form, self._look = form, look
         self._threads = min(threads, _MOST_THREADS)
         self._idle: SimpleQueue[VideoCodecContext] = SimpleQueue()

@@ -13,6 +13,8 @@ from sitegen.summary import Source
 from sitegen.video.cuts import Cut
 from sitegen.video.reading import read_video
 
+WHOLE = Cut()
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -33,7 +35,7 @@ class Outcome:
         return np.asarray(Image.open(io.BytesIO(self.samples[index].thumbnail())))
 
 
-def read(path, threads=2, cut=Cut(), **settings):
+def read(path, threads=2, cut=WHOLE, **settings):
     copy = path.with_name("the copy.mp4")
     copies = {copy: cut} if cut else {}
     reading = read_video(path, list, copies, CopySettings(**settings), lambda _: None, threads)
@@ -73,6 +75,12 @@ def heard(path):
 def payloads(path, kind):
     with av.open(str(path)) as container:
         return [bytes(packet) for packet in container.demux(**{kind: 0}) if packet.size]
+
+
+def content(path, kind):
+    """A stream as it is decoded, which only an untouched copy shares with its master."""
+    with av.open(str(path)) as container:
+        return [frame.to_ndarray().tobytes() for frame in container.decode(**{kind: 0})]
 
 
 def difference(a, b):

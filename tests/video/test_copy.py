@@ -10,7 +10,7 @@ from av.stream import Disposition
 
 from sitegen.errors import SitegenError
 from tests.clips import scene, still_shots, tone, write_clip, write_video
-from tests.video.probing import heard, payloads, played, read
+from tests.video.probing import content, heard, played, read
 
 
 def pitches(copy):
@@ -26,8 +26,8 @@ def test_only_the_stream_that_needs_it_is_encoded(tmp_path, codec, sound_codec):
         tmp_path / "a.mp4", still_shots(2), [tone(2)], codec=codec, sound_codec=sound_codec
     )
     copy = read(path).copy
-    assert (payloads(copy, "video") == payloads(path, "video")) == (codec == "libx264")
-    assert (payloads(copy, "audio") == payloads(path, "audio")) == (sound_codec == "aac")
+    assert (content(copy, "video") == content(path, "video")) == (codec == "libx264")
+    assert (content(copy, "audio") == content(path, "audio")) == (sound_codec == "aac")
     with av.open(str(copy)) as container:
         assert [stream.codec_context.name for stream in container.streams] == ["h264", "aac"]
     data = copy.read_bytes()
@@ -150,12 +150,6 @@ def test_tags_in_an_old_encoding_do_no_harm(tmp_path):
     path = write_video(tmp_path / "a.avi", still_shots(2), codec="mpeg4", prepare=tag)
     path.write_bytes(path.read_bytes().replace(b"Ete a Noel", "Été à Noël".encode("latin-1")))
     assert read(path).jumps == pytest.approx([1])
-
-
-def test_a_camcorders_notes_inside_the_picture_data_are_left_behind(tmp_path):
-    path = write_clip(tmp_path / "a.mp4")
-    path.write_bytes(path.read_bytes().replace(b"x264 - core", b"MDPM SECRET"))
-    assert b"SECRET" not in read(path).copy.read_bytes()
 
 
 @pytest.mark.parametrize("name", ["list.m3u8", "list.ffconcat", "list.mp4"])

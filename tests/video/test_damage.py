@@ -9,7 +9,7 @@ import pytest
 
 from sitegen.errors import SitegenError
 from tests.clips import scene, tone, write_clip, write_video
-from tests.video.probing import heard, payloads, played, read
+from tests.video.probing import content, heard, payloads, played, read
 
 FORMS = {
     "a.mp4": {"container_options": {"movflags": "+faststart"}},
@@ -57,7 +57,7 @@ def test_bad_sound_is_mended_and_the_picture_left_untouched(tmp_path):
     path.write_bytes(path.read_bytes().replace(packet, b"\x55" * len(packet)))
     outcome = read(path)
     assert outcome.warnings[0].startswith("The file is damaged")
-    assert payloads(outcome.copy, "video") == payloads(path, "video")
+    assert content(outcome.copy, "video") == content(path, "video")
     assert heard(outcome.copy)[0].shape[1] == pytest.approx(3 * 48_000, abs=2048)
 
 

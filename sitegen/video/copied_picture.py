@@ -1,0 +1,26 @@
+"""Passing H.264 into the copy with its pictures untouched, and nothing but its pictures."""
+
+from typing import Any
+
+import av
+from av.container import OutputContainer
+from av.video.stream import VideoStream
+
+from sitegen.video.h264 import pictures_only
+
+
+class CopiedPicture:
+    def __init__(self, output: OutputContainer, film: VideoStream) -> None:
+        self._output, self._extradata = output, film.codec_context.extradata
+        self._stream = output.add_stream_from_template(film, opaque=True, time_base=film.time_base)
+        self.is_empty = True
+
+    def write(self, packet: "av.Packet[Any]") -> None:
+        clean = av.Packet(pictures_only(bytes(packet), self._extradata))
+        clean.stream, clean.time_base = self._stream, packet.time_base
+        clean.pts, clean.dts, clean.duration = packet.pts, packet.dts, packet.duration
+        clean.is_keyframe, self.is_empty = packet.is_keyframe, False
+        self._output.mux_one(clean)
+
+    def finish(self) -> None:
+        """Nothing is held back."""

@@ -1,0 +1,143 @@
+"""The copies that one pass writes: H.264 and AAC in MP4, the index first, with no tags."""
+
+from collections import deque
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+import av
+import numpy as np
+from av.container import OutputContainer
+from av.video.stream import VideoStream
+
+from sitegen.video.clock import TICKS_PER_SECOND, TIME_BASE, Clock
+from sitegen.video.copied_picture import CopiedPicture
+from sitegen.video.copied_sound import CopiedSound, is_web_sound
+from sitegen.video.cut_sound import CutSound
+from sitegen.video.cuts import Cut
+from sitegen.video.damage import DamageLog
+from sitegen.video.encoded_picture import EncodedPicture, Encoding
+from sitegen.video.encoded_sound import EncodedSound
+from sitegen.video.picture import Picture
+from sitegen.video.tracks import TrackChoice
+
+# Sound waits for the picture read beside it, which may show that the timestamps restart.
+_SOUND_WAIT_SECONDS = 1.5
+_SOUND_WAIT_PACKETS = 500
+
+
+@dataclass
+class _Copy:
+    path: Path
+    cut: Cut
+    output: OutputContainer
+    picture: CopiedPicture | EncodedPicture
+    sound: CutSound | None = None
+
+    def finish(self) -> None:
+        if not self.picture.is_empty:
+            self.picture.finish()
+            if self.sound:
+                self.sound.finish()
+        self.output.close()
+        if self.picture.is_empty:
+            self.path.unlink(missing_ok=True)
+
+
+class Copies:
+    """Call `add_sound`, feed it and `finish`. Without an `encoding`, the picture is copied."""
+
+    def __init__(
+        self, cuts: Mapping[Path, Cut], film: VideoStream, clock: Clock, encoding: Encoding | None
+    ) -> None:
+        self._clock = clock
+        self._open: list[_Copy] = []
+        for path, cut in cuts.items():
+            output = _open(path, TIME_BASE if encoding else film.time_base or TIME_BASE)
+            picture = (
+                EncodedPicture(output, cut, encoding) if encoding else CopiedPicture(output, film)
+            )
+            self._open.append(_Copy(path, cut, output, picture))
+        self._sound: CopiedSound | EncodedSound | None = None
+        self._tracks = TrackChoice()
+        self._waiting: deque[tuple[float, av.Packet[Any]]] = deque()
+        self._shown_until = self._heard_until = 0.0
+
+    @property
+    def needs_pictures(self) -> bool:
+        return not all(copy.cut.is_over(self._shown_until) for copy in self._open)
+
+    @property
+    def is_complete(self) -> bool:
+        return not self._open
+
+    def add_sound(self, tracks: TrackChoice, damage: DamageLog, may_copy: bool) -> None:
+        self._tracks, streams = tracks, tracks.streams
+        is_whole = [copy.cut for copy in self._open] == [Cut()]
+        if streams and may_copy and is_whole and is_web_sound(streams):
+            self._sound = CopiedSound(streams[0], self._open[0].output, self._clock)
+        elif streams:
+            self._sound = sound = EncodedSound(streams, self._write_samples, self._clock, damage)
+            for copy in self._open:
+                copy.sound = CutSound(copy.output, copy.cut, sound.rate, sound.channels)
+
+    def write_packet(self, packet: "av.Packet[Any]") -> None:
+        for copy in self._open:
+            assert isinstance(copy.picture, CopiedPicture)
+            copy.picture.write(packet)
+
+    def write_picture(self, picture: Picture) -> None:
+        for copy in self._open:
+            assert isinstance(copy.picture, EncodedPicture)
+            copy.picture.write(picture)
+        self._shown_until = picture.end
+        self._finish_those_over()
+
+    def offer(self, packet: "av.Packet[Any]") -> None:
+        """Take any packet but the picture's, and keep it if it is the copies' sound."""
+        if self._sound is None or not self._open or packet.stream not in self._tracks.streams:
+            return
+        waiting, now = self._waiting, self._clock.end
+        waiting.append((now + _SOUND_WAIT_SECONDS, packet))
+        while waiting and (waiting[0][0] < now or len(waiting) > _SOUND_WAIT_PACKETS):
+            due = waiting.popleft()[1]
+            if now:  # Otherwise it comes long before the first picture.
+                self._sound.write(due)
+
+    def finish(self) -> tuple[str, ...]:
+        """Complete the files, and say what of the sound was left out."""
+        if self._sound is not None and self._open:
+            for _, packet in self._waiting:
+                self._sound.write(packet)
+            self._sound.finish()
+        while self._open:
+            self._open.pop().finish()
+        return self._tracks.warnings
+
+    def close(self) -> None:
+        for copy in self._open:
+            copy.output.close()
+
+    def _write_samples(self, samples: np.ndarray, position: int) -> None:
+        assert isinstance(self._sound, EncodedSound)
+        for copy in self._open:
+            assert copy.sound
+            copy.sound.write(samples, position)
+        self._heard_until = (position + len(samples)) / self._sound.rate
+        self._finish_those_over()
+
+    def _finish_those_over(self) -> None:
+        """An encoder takes much memory, and a tape may hold a hundred programmes."""
+        reached = min(self._shown_until, self._heard_until) if self._sound else self._shown_until
+        for copy in [copy for copy in self._open if copy.cut.is_over(reached)]:
+            self._open.remove(copy)
+            copy.finish()
+
+
+def _open(path: Path, time_base: Fraction) -> OutputContainer:
+    options = {"movflags": "+faststart", "video_track_timescale": str(time_base.denominator)}
+    # Matters only to the edit lists, which by default are rounded to milliseconds.
+    options["movie_timescale"] = str(TICKS_PER_SECOND)
+    return av.open(str(path.absolute()), "w", "mp4", container_options=options)

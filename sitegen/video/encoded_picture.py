@@ -1,0 +1,90 @@
+"""Encoding a cut's pictures to H.264, with a plain card for those that are withheld."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+from av.container import OutputContainer
+from av.video.frame import PictureType, VideoFrame
+from av.video.reformatter import ColorRange
+
+from sitegen.video.clock import TICKS_PER_SECOND, TIME_BASE
+from sitegen.video.cuts import Cut
+from sitegen.video.fields import on_its_own
+from sitegen.video.fitting import Fitter
+from sitegen.video.picture import Picture
+
+_KEY_PICTURE_SECONDS = 2
+_THREADS = 6  # Fixed, since x264's output depends on their number.
+_CARD_LUMA, _NO_COLOUR = 56, 128
+_OPTIONS = {
+    "preset": "veryfast",
+    "bf": "0",  # Without B-frames every browser seeks to the exact frame.
+    "forced-idr": "1",
+    "a53cc": "0",  # Or the master's closed captions would ride along.
+    # With a full buffer and the sound, even a clip of one second stays under 10 Mbit/s.
+    "maxrate": "8M",
+    "bufsize": "2M",
+}
+
+
+@dataclass(frozen=True)
+class Encoding:
+    """What the encoded copies of one master share."""
+
+    fitter: Fitter
+    frame_rate: Fraction
+    crf: int
+
+
+class EncodedPicture:
+    """Is shown all the master's pictures in turn, and keeps those of its cut."""
+
+    def __init__(self, output: OutputContainer, cut: Cut, encoding: Encoding) -> None:
+        self._output, self._cut, self._fitter = output, cut, encoding.fitter
+        options = _OPTIONS | {"crf": str(encoding.crf)}
+        self._stream = output.add_stream("libx264", encoding.frame_rate, options)
+        codec, look = self._stream.codec_context, encoding.fitter.look
+        codec.width, codec.height = look.size
+        codec.pix_fmt, codec.time_base = "yuv420p", TIME_BASE
+        codec.colorspace = codec.color_primaries = codec.color_trc = look.matrix
+        codec.color_range = ColorRange.MPEG
+        codec.thread_type, codec.thread_count = "FRAME", _THREADS
+        self.is_empty = True
+        self._next_key_time, self._was_withheld = 0.0, False
+
+    def write(self, picture: Picture) -> None:
+        cut = self._cut
+        if not cut.holds(picture.start, picture.end):
+            return
+        withheld = cut.withholds(picture.start, picture.end)
+        frame = self._card if withheld else self._fitter.fit(self._untainted(picture))
+        start = 0.0 if self.is_empty else picture.start - cut.start
+        end = min(picture.end, cut.end or picture.end) - cut.start
+        frame.time_base, frame.pts = TIME_BASE, round(start * TICKS_PER_SECOND)
+        frame.duration = max(1, round(end * TICKS_PER_SECOND) - frame.pts)
+        frame.pict_type = PictureType.NONE
+        if start >= self._next_key_time or withheld != self._was_withheld:
+            frame.pict_type = PictureType.I
+            self._next_key_time = start + _KEY_PICTURE_SECONDS
+        self.is_empty, self._was_withheld = False, withheld
+        self._output.mux(self._stream.encode(frame))
+
+    def finish(self) -> None:
+        self._output.mux(self._stream.encode())
+
+    def _untainted(self, picture: Picture) -> Picture:
+        """Next to a frame that must not be shown, a picture may borrow nothing from it."""
+        cut, reach = self._cut, 2 * (picture.end - picture.start)
+        start, end = max(0, picture.start - reach), picture.end + reach
+        if start < cut.start or cut.is_over(end) or cut.withholds(start, end):
+            return on_its_own(picture)
+        return picture
+
+    @cached_property
+    def _card(self) -> VideoFrame:
+        codec = self._stream.codec_context
+        planes = np.full((codec.height * 3 // 2, codec.width), _NO_COLOUR, np.uint8)
+        planes[: codec.height] = _CARD_LUMA
+        return VideoFrame.from_ndarray(planes, "yuv420p")

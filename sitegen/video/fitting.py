@@ -1,0 +1,71 @@
+"""Making a progressive picture a plain one: upright, of one size, 8-bit 4:2:0 and SDR."""
+
+from av.video.frame import VideoFrame
+
+from sitegen.video.filters import Filter, FilterChain
+from sitegen.video.picture import (
+    BT470,
+    BT601,
+    BT709,
+    Orientation,
+    Picture,
+    PictureForm,
+    Size,
+    scaled,
+)
+from sitegen.video.stills import Look
+
+_TURNS: dict[int, list[Filter]] = {
+    0: [],
+    1: [("transpose", "cclock")],
+    2: [("hflip", ""), ("vflip", "")],
+    3: [("transpose", "clock")],
+}
+
+
+def plain_look(form: PictureForm, orientation: Orientation, max_lines: int) -> Look:
+    """Its size is even, as 4:2:0 needs, and has no more lines than the source."""
+    size = orientation.turned(form.square_size)
+    width, height = scaled(size, min(1, max_lines / min(size)))
+    matrix = BT601 if form.matrix in (BT470, BT601) and not form.hdr else BT709
+    return Look((max(2, width - width % 2), max(2, height - height % 2)), matrix)
+
+
+class Fitter:
+    """Gives each picture as `look` describes it. Asked twice for one, it works once."""
+
+    def __init__(self, orientation: Orientation, look: Look) -> None:
+        self.look = look
+        self._orientation = orientation
+        self._chain: tuple[tuple[PictureForm, str], FilterChain] | None = None
+        self._latest: tuple[Picture, VideoFrame] | None = None
+
+    def fit(self, picture: Picture) -> VideoFrame:
+        if self._latest is None or self._latest[0] is not picture:
+            frame = picture.frame
+            stored = picture.form, frame.format.name
+            if self._chain is None or self._chain[0] != stored:
+                self._chain = stored, FilterChain(frame, self._filters(picture.form))
+            self._latest = picture, self._chain[1].push(frame)[0]
+        return self._latest[1]
+
+    def _filters(self, form: PictureForm) -> list[Filter]:
+        look, orientation = self.look, self._orientation
+        frame_size = orientation.turned(look.size)
+        width, height = _inside(form.square_size, frame_size)
+        scale = f"{width}:{height}:flags=bicubic:in_color_matrix={form.matrix}"
+        scale += f":out_color_matrix={look.matrix}:out_range=tv"
+        if form.hdr:
+            scale += ":out_transfer=bt709:out_primaries=bt709:intent=relative_colorimetric"
+        filters = [("scale", scale), ("format", "yuv420p")]
+        if (width, height) != frame_size:
+            filters += [("pad", f"{frame_size[0]}:{frame_size[1]}:-1:-1")]
+        if orientation.mirrored:
+            filters += [("hflip", "")]
+        return [*filters, *_TURNS[orientation.quarter_turns], ("setsar", "1")]
+
+
+def _inside(size: Size, frame_size: Size) -> Size:
+    """The largest picture of this shape in the frame; the whole frame if it nearly fits."""
+    across, down = frame_size[0] / size[0], frame_size[1] / size[1]
+    return frame_size if abs(across / down - 1) < 0.03 else scaled(size, min(across, down), 2)
