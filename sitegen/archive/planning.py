@@ -13,8 +13,8 @@ from sitegen.archive.ledger import Edits, Identity, Ledger, Recipe, Record
 from sitegen.archive.request import Request
 from sitegen.curation.corrections import Correction
 from sitegen.curation.publishing import Publish
-from sitegen.curation.subtitles import SubtitleFile, find_subtitles
 from sitegen.errors import SitegenError
+from sitegen.subtitles.finding import SubtitleFile, find_subtitles
 
 
 @dataclass(frozen=True)
@@ -142,7 +142,7 @@ def _mounted_pages(
         # An analysis that came with a copy serves a hosted video as well.
         if hosted_at and not (record and record.recipe.analysis == key):
             key = analysis_key(identity.edition, method, None)
-        files = subtitles[master.found.path]
+        files = subtitles[master.found.path].files
         recipe = Recipe(
             master.found.file_name, key, edits, hosted_at, _subtitles_digest(files), look
         )

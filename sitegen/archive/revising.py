@@ -14,8 +14,8 @@ from sitegen.archive.ledger import BASIS_FILE
 from sitegen.archive.planning import Page
 from sitegen.curation.applying import apply_corrections, correct_again
 from sitegen.curation.corrections import Action
-from sitegen.curation.subtitles import read_subtitles
 from sitegen.errors import SitegenError
+from sitegen.subtitles.reading import read_subtitles
 from sitegen.summary import VIDEO_FILE, Summary, read_summary
 
 
@@ -48,10 +48,9 @@ def revise(analysis: Summary | None, page: Page, published: Path) -> Revision:
     warnings = [f"{name}: {warning}" for warning in start.warnings]
     subtitles = list(start.subtitles) if page.subtitles is None else []
     for file in page.subtitles or ():
-        try:
-            subtitles.append(read_subtitles(file))
-        except SitegenError as error:
-            warnings.append(str(error))
+        read = read_subtitles(file)
+        subtitles += [read.subtitles] if read.subtitles else []
+        warnings += read.warnings
     source = replace(start.source, name=recipe.file_name)
     start = replace(start, source=source, subtitles=tuple(subtitles))
 

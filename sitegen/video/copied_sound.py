@@ -56,6 +56,8 @@ class CopiedSound:
                 return  # Of what precedes the picture, one packet stays to prime the decoder.
             expected = min(time, 0)
             self._started, self._position = True, round(expected * self._rate)
+        elif packet.is_discard:  # It primes the decoder for a later part of a joined recording.
+            return
         if abs(time - expected) > _DRIFT_SECONDS and not self._packets_to_cut:
             self._mend(round((time - expected) * self._rate / self._packet_samples))
         if self._packets_to_cut:

@@ -12,6 +12,8 @@ from av.video.stream import VideoStream
 
 from sitegen.errors import SitegenError
 from sitegen.video.formats import DEMUXERS, MAX_HOURS, MAX_SIDE_PIXELS
+from sitegen.video.joining import JoinedBytes, PartList
+from sitegen.video.parts import parts_of
 
 DECODER_OPTIONS = {"max_pixels": str(MAX_SIDE_PIXELS**2)}
 _STILLS = Disposition.attached_pic | Disposition.timed_thumbnails | Disposition.still_image
@@ -28,7 +30,10 @@ _LONG_LOOK = {"analyzeduration": str(120 * av.time_base), "probesize": str(100 <
 
 @contextmanager
 def open_film(path: Path) -> Iterator[VideoStream]:
-    """Yield the file's main picture stream; the rest of the file is its `container`."""
+    """Yield the file's main picture stream; the rest of the file is its `container`.
+
+    The first part of a recording in several files gives the whole recording.
+    """
     with _open_with_sound(path) as container:
         film = _main_picture(container, path)
         check_size(path, film.codec_context.width, film.codec_context.height)
@@ -39,7 +44,10 @@ def open_film(path: Path) -> Iterator[VideoStream]:
 
 def container_kind(film: VideoStream) -> str:
     """The demuxer's short name: "mov" for MP4 too, and "matroska" for WebM."""
-    return film.container.format.name.partition(",")[0]
+    container = film.container
+    if container.format.name == "concat":  # Cameras split into these two kinds.
+        return "mxf" if container.name.lower().endswith(".mxf") else "mov"
+    return container.format.name.partition(",")[0]
 
 
 def stated_length(film: VideoStream) -> float | None:
@@ -90,21 +98,42 @@ def not_a_film(path: Path, holds: str) -> SitegenError:
 
 def _open_with_sound(path: Path) -> InputContainer:
     """In MPEG streams, sound that starts late is found only by looking further than usual."""
-    container = _open(path, {})
+    container = _open_whole(path, {})
     sound = (track.codec_context for track in container.streams.audio)
     known = any(codec and codec.sample_rate for codec in sound)
     if known or container.format.name not in ("mpeg", "mpegts"):
         return container
     container.close()
-    return _open(path, _LONG_LOOK)
+    return _open_whole(path, _LONG_LOOK)
 
 
-def _open(path: Path, options: dict[str, str]) -> InputContainer:
+def _open_whole(path: Path, options: dict[str, str]) -> InputContainer:
+    parts = parts_of(path)
+    if len(parts) == 1:
+        return _open(path, options)
+    if path.suffix.lower() == ".vob":
+        return _open(path, options, JoinedBytes(parts))
+    # Each part is opened by itself first, so none can be a list that names other files.
+    lengths = [_picture_seconds(part) for part in parts]
+    joining = {"format_whitelist": "concat,mov,mxf", "safe": "0", "auto_convert": "0"}
+    return _open(path, options | joining, PartList(parts, lengths))
+
+
+def _picture_seconds(part: Path) -> float:
+    with _open(part, {"format_whitelist": "mov,mxf"}) as container:
+        film = _main_picture(container, part)
+        return float((film.duration or 0) * (film.time_base or 0))
+
+
+def _open(
+    path: Path, options: dict[str, str], joined: JoinedBytes | PartList | None = None
+) -> InputContainer:
     if not path.is_file():
         raise SitegenError(f"{path}: there is no such file. Check its name.")
     try:
         container: InputContainer = av.open(
-            str(path.absolute()),  # A relative "take:1.mp4" would be read as a protocol.
+            joined or str(path.absolute()),  # A relative "take:1.mp4" would be read as a protocol.
+            "r",
             options=DECODER_OPTIONS,
             container_options={
                 "protocol_whitelist": "file",

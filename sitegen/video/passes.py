@@ -17,6 +17,7 @@ from av.video.frame import VideoFrame
 from av.video.stream import VideoStream
 
 from sitegen.records import Frames
+from sitegen.video.carried import CarriedCollector
 from sitegen.video.clock import TICKS_PER_SECOND, TIME_BASE, Clock
 from sitegen.video.copies import Copies
 from sitegen.video.damage import DamageLog
@@ -45,6 +46,7 @@ class Pass:
     clock: Clock
     damage: DamageLog
     copies: Copies
+    carried: CarriedCollector | None = None
 
     @property
     def usual_ticks(self) -> int:
@@ -58,6 +60,8 @@ class Pass:
                 yield packet
             else:
                 self.copies.offer(packet)
+                if self.carried:
+                    self.carried.offer(packet)
 
     def picture_time(self, stamp: float | None, duration: float) -> float:
         time = self.damage.now = self.clock.picture_time(stamp, duration)

@@ -16,6 +16,7 @@ from sitegen.errors import SitegenError
 from sitegen.records import Frames
 from sitegen.settings import CopySettings
 from sitegen.summary import Source
+from sitegen.video.carried import Carried, CarriedCollector
 from sitegen.video.clock import Clock
 from sitegen.video.copied_sound import SoundNeedsEncoding
 from sitegen.video.copies import Copies
@@ -24,6 +25,7 @@ from sitegen.video.damage import DamageLog
 from sitegen.video.encoded_picture import Encoding
 from sitegen.video.fitting import Fitter, plain_look
 from sitegen.video.opening import longest_gap, open_film, stated_length
+from sitegen.video.parts import parts_of
 from sitegen.video.passes import Pass, copying_pass, encoding_pass
 from sitegen.video.picture import Size
 from sitegen.video.probe import Probe, probe
@@ -42,6 +44,7 @@ class Reading(Generic[Result]):
     source: Source
     thumbnail_size: Size
     warnings: tuple[str, ...]
+    carried: Carried = Carried()
 
 
 @dataclass(frozen=True)
@@ -139,7 +142,7 @@ def _attempt(request: _Request[Result], copying: bool, may_copy_sound: bool) -> 
         with closing(Copies(request.copies, film, clock, encoding)) as copies:
             if request.copies:
                 copies.add_sound(choose_tracks(path, film), damage, may_copy_sound)
-            job = Pass(path, film, facts, clock, damage, copies)
+            job = Pass(path, film, facts, clock, damage, copies, CarriedCollector(film))
             report = _reporter(job, request)
             if copying:
                 batches = copying_pass(job, look, request.threads, report)
@@ -152,7 +155,8 @@ def _attempt(request: _Request[Result], copying: bool, may_copy_sound: bool) -> 
         name = os.fsencode(path.name).decode(errors="replace")  # It may be in any encoding.
         source = Source(name, round(clock.duration, 3), *facts.shown_size, float(facts.frame_rate))
         warnings = (*damage.warnings(clock.duration), *sound_warnings)
-    return Reading(cast(Result, result), source, look.thumbnail_size, warnings)
+        carried = job.carried.finish(clock) if job.carried else Carried()
+    return Reading(cast(Result, result), source, look.thumbnail_size, warnings, carried)
 
 
 def _encoding(facts: Probe, settings: CopySettings, usual: Fitter) -> Encoding:
@@ -163,7 +167,7 @@ def _encoding(facts: Probe, settings: CopySettings, usual: Fitter) -> Encoding:
 
 def _reporter(job: Pass, request: _Request[Result]) -> Callable[[float], None]:
     """Turns the time that a pass has reached into the share that it has done."""
-    size, length = job.path.stat().st_size, stated_length(job.film)
+    size, length = sum(part.stat().st_size for part in parts_of(job.path)), stated_length(job.film)
     ends = [cut.end for cut in request.copies.values() if cut.end]
     if not request.analyse and len(ends) == len(request.copies):
         length = max(ends, default=length)

@@ -10,7 +10,6 @@ from sitegen.curation.applying import apply_corrections
 from sitegen.curation.catalogue import read_catalogue
 from sitegen.curation.corrections import read_corrections
 from sitegen.curation.publishing import Publish
-from sitegen.curation.subtitles import find_subtitles
 from sitegen.summary import Cue, read_summary
 from tests.clips import write_clip
 from tests.summaries import made_up_summary
@@ -60,12 +59,3 @@ def test_the_command_publishes_what_the_page_says(tmp_path):
         file.read_bytes() for file in (tmp_path / "site").rglob("*") if file.is_file()
     )
     assert not re.search(b"A wedding|The parade|Donor|the family asked", written)
-
-
-def test_the_names_of_subtitle_files(tmp_path):
-    table = dict(re.findall(r"\| `1962/(\S+)` \| (?:`(\S+)`|not stated) \|", PAGE))
-    for name in ("reel.mp4", "reel.draft.srt", *table):
-        (tmp_path / name).touch()
-    [files] = find_subtitles([tmp_path / "reel.mp4"]).values()
-    assert {file.path.name: file.language for file in files} == table
-    assert len(table) == 4

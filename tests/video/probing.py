@@ -35,10 +35,10 @@ class Outcome:
         return np.asarray(Image.open(io.BytesIO(self.samples[index].thumbnail())))
 
 
-def read(path, threads=2, cut=WHOLE, **settings):
+def read(path, threads=2, cut=WHOLE, progress=lambda share: None, **settings):
     copy = path.with_name("the copy.mp4")
     copies = {copy: cut} if cut else {}
-    reading = read_video(path, list, copies, CopySettings(**settings), lambda _: None, threads)
+    reading = read_video(path, list, copies, CopySettings(**settings), progress, threads)
     batches = reading.result
     return Outcome(
         reading.source,

@@ -1,0 +1,1 @@
+"""Subtitles as people really have them: finding their files, and reading them as plain text."""
