@@ -108,7 +108,7 @@ def _fitted(row: Row, header: Row) -> Row:
 
 
 def _csv_rows(sheet: Path, known: Collection[str]) -> list[Row]:
-    text = read_text(sheet)
+    text = read_text(sheet).text
 
     def best_header(separator: str) -> int:
         top = islice(_split(sheet, text, separator, strict=False), HEADER_WITHIN_ROWS)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from dataclasses import dataclass
 from pathlib import Path
 
 from sitegen.errors import SitegenError
@@ -12,10 +13,15 @@ ENCODINGS = (
     *("cp874", "cp932", "cp949", "gb18030", "big5"),
     *(f"cp{page}" for page in range(1250, 1258)),
 )
-# A few accents fit many encodings, and a lone "è" is a common word in Cyrillic. These are added
-# to chardet's confidence so that Western text wins such a tie; a few lines outweigh them.
-PRIORS = {"Windows-1252": 0.02, "Windows-1251": -0.06}
 CONTROL_CODES = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufeff\ufffe\uffff]")
+
+
+@dataclass(frozen=True)
+class Text:
+    """`guessed` names the encoding if it is an old one, which can be told only by guessing."""
+
+    text: str
+    guessed: str = ""
 
 
 def read_bytes(path: Path) -> bytes:
@@ -25,21 +31,25 @@ def read_bytes(path: Path) -> bytes:
         raise SitegenError(f"{path}: {error.strerror}. Check its name and permissions.") from error
 
 
-def read_text(path: Path) -> str:
-    """The file's text, whatever its encoding, with "\\n" ending its lines."""
+def read_text(path: Path, encoding: str | None = None) -> Text:
+    """The file's text, with "\\n" ending its lines. `encoding` is for files not in Unicode."""
     import chardet
 
     data = read_bytes(path)
-    guesses = chardet.detect_all(
-        data, ignore_threshold=True, max_bytes=len(data) + 1, include_encodings=ENCODINGS
-    )
-    found = max(
-        guesses, key=lambda each: each["confidence"] + PRIORS.get(each["encoding"] or "", 0)
-    )
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS)["encoding"]
+    old = found is not None and not found.lower().startswith(("utf", "ascii"))
     try:
-        return re.sub(r"\r+\n|\r", "\n", data.decode(found["encoding"] or "utf-8"))
+        text = data.decode((old and encoding) or found or "utf-8")
     except UnicodeError as error:
         raise SitegenError(f"{path}: this is not readable text. Save it as UTF-8.") from error
+    return Text(re.sub(r"\r+\n|\r", "\n", text), found if found and old and not encoding else "")
+
+
+def guess_warning(path: Path, guessed: str) -> str:
+    return (
+        f"{path}: its encoding was guessed to be {guessed}. "
+        "If letters look wrong, save it as UTF-8, or give --encoding."
+    )
 
 
 def tidy(text: str) -> str:

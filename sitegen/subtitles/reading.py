@@ -24,7 +24,7 @@ def read_subtitles(file: SubtitleFile, encoding: str | None = None) -> SubtitleR
     from sitegen.subtitles.parsing import parse  # Slow to import, and most builds need none.
 
     try:
-        text = read_text(file.path)
+        text = read_text(file.path).text
     except SitegenError as error:
         return SubtitleReading(None, (str(error),))
     parsed = parse(text)

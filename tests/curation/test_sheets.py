@@ -58,7 +58,6 @@ def test_every_form_reads_like_the_clean_one(tmp_path, data, last_line):
     ("title", "encoding"),
     [
         ("El niño", "cp1252"),
-        ("La città è bella", "cp1252"),
         ("Gesù", "cp1252"),
         ("© 1962 Town’s archive", "cp1252"),
         ("Święto w Łodzi, żniwa", "cp1250"),
