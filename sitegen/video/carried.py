@@ -62,8 +62,7 @@ class CarriedCollector:
 
     def finish(self, clock: Clock) -> Carried:
         """Call this after the last picture, when the clock knows the video's start and length."""
-        start = float((self._film.start_time or 0) * (self._film.time_base or 0))
-        origin, duration = start - clock.sound_time(start, 0), round(clock.duration, 3)
+        origin, duration = clock.origin or 0.0, round(clock.duration, 3)
         subtitles, unused = [], []
         for number, track in enumerate(self._tracks, 1):
             cues = in_order(

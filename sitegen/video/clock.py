@@ -23,6 +23,8 @@ class Clock:
         self.longest_gap = longest_gap
         self._shown_until = 0.0
         self._latest: float | None = None
+        self.origin = origin
+        """The timestamp of time zero, once a picture has had one."""
         self._origins: deque[float] = deque([] if origin is None else [origin], maxlen=4)
 
     def picture_time(self, stamp: float | None, duration: float) -> float:
@@ -32,6 +34,7 @@ class Clock:
                 time = stamp - self._origins[-1]
             else:
                 self._origins.append(stamp - time)
+                self.origin = self._origins[0] if self.origin is None else self.origin
         if self._latest is not None:
             time = max(time, self._latest + _LEAST_STEP)
         self._latest, self.end = time, time + duration

@@ -12,20 +12,24 @@ from av.container import OutputContainer
 
 from sitegen.video.aac import without_notes
 from sitegen.video.clock import Clock
+from sitegen.video.phase import Phase
+from sitegen.video.tracks import TrackChoice
 
 _DRIFT_SECONDS = 0.03
 # Mending any more often would be heard, and means that the timestamps are noisy.
 _FREE_MENDS, _SECONDS_PER_MEND = 3, 20
+_PACKETS_PER_PHASE_CHECK = 16
 
 
 class SoundNeedsEncoding(Exception):
-    """The sound began well, but a browser would fail on it or drift from the picture."""
+    """The sound began well, but a browser would fail on it or drift, or a phone not play it."""
 
 
-def is_web_sound(streams: tuple[AudioStream, ...]) -> bool:
-    codec = streams[0].codec_context
+def is_web_sound(choice: TrackChoice) -> bool:
+    codec = choice.streams[0].codec_context
     return (
-        len(streams) == 1
+        len(choice.streams) == 1
+        and not choice.channels
         and codec.name == "aac"
         and codec.profile in ("LC", "HE-AAC", "HE-AACv2")
         and codec.layout.name in ("mono", "stereo", "5.1")
@@ -43,7 +47,7 @@ class CopiedSound:
         self._packet_samples = self._codec.frame_size or 1024
         self._time_base = Fraction(1, self._rate)
         self._stream = output.add_stream_from_template(source, time_base=self._time_base)
-        self._started = False
+        self._started, self._phase, self._checked = False, Phase(), 0
         self._position = self._mends = self._packets_to_cut = 0
 
     def write(self, packet: "av.Packet[Any]") -> None:
@@ -66,11 +70,11 @@ class CopiedSound:
             self._append(av.Packet(without_notes(bytes(packet))))
 
     def finish(self) -> None:
-        if not self._started:
+        if not self._started or self._phase.was_faulty:
             raise SoundNeedsEncoding
 
     def _check(self, packet: "av.Packet[Any]") -> None:
-        """One bad packet, or a change of form, would stop a browser."""
+        """One bad packet or a change of form would stop a browser; opposite phase mutes a phone."""
         try:
             frames = self._codec.decode(packet)
         except av.FFmpegError as error:
@@ -78,6 +82,12 @@ class CopiedSound:
         for frame in frames:
             if (frame.sample_rate, frame.layout.name) != (self._rate, self._layout):
                 raise SoundNeedsEncoding
+            self._checked += 1
+            if self._layout == "stereo" and self._checked % _PACKETS_PER_PHASE_CHECK == 0:
+                left, right = frame.to_ndarray()
+                self._phase.hear(left, right, _PACKETS_PER_PHASE_CHECK * len(left) / self._rate)
+        if self._phase.is_faulty:
+            raise SoundNeedsEncoding
 
     def _mend(self, missing_packets: int) -> None:
         self._mends += 1

@@ -26,6 +26,7 @@ from sitegen.video.tracks import TrackChoice
 # Sound waits for the picture read beside it, which may show that the timestamps restart.
 _SOUND_WAIT_SECONDS = 1.5
 _SOUND_WAIT_PACKETS = 500
+_LONG_LEAD_SECONDS = 2
 
 
 @dataclass
@@ -64,6 +65,7 @@ class Copies:
         self._tracks = TrackChoice()
         self._waiting: deque[tuple[float, av.Packet[Any]]] = deque()
         self._shown_until = self._heard_until = 0.0
+        self._sound_start: float | None = None
 
     @property
     def needs_pictures(self) -> bool:
@@ -76,10 +78,10 @@ class Copies:
     def add_sound(self, tracks: TrackChoice, damage: DamageLog, may_copy: bool) -> None:
         self._tracks, streams = tracks, tracks.streams
         is_whole = [copy.cut for copy in self._open] == [Cut()]
-        if streams and may_copy and is_whole and is_web_sound(streams):
+        if streams and may_copy and is_whole and is_web_sound(tracks):
             self._sound = CopiedSound(streams[0], self._open[0].output, self._clock)
         elif streams:
-            self._sound = sound = EncodedSound(streams, self._write_samples, self._clock, damage)
+            self._sound = sound = EncodedSound(tracks, self._write_samples, self._clock, damage)
             for copy in self._open:
                 copy.sound = CutSound(copy.output, copy.cut, sound.rate, sound.channels)
 
@@ -99,6 +101,8 @@ class Copies:
         """Take any packet but the picture's, and keep it if it is the copies' sound."""
         if self._sound is None or not self._open or packet.stream not in self._tracks.streams:
             return
+        if self._sound_start is None and packet.pts is not None and not packet.is_discard:
+            self._sound_start = float(packet.pts * packet.time_base)
         waiting, now = self._waiting, self._clock.end
         waiting.append((now + _SOUND_WAIT_SECONDS, packet))
         while waiting and (waiting[0][0] < now or len(waiting) > _SOUND_WAIT_PACKETS):
@@ -114,7 +118,14 @@ class Copies:
             self._sound.finish()
         while self._open:
             self._open.pop().finish()
-        return self._tracks.warnings
+        warnings = list(self._tracks.warnings)
+        origin, sound_start = self._clock.origin, self._sound_start
+        lead = 0 if origin is None or sound_start is None else origin - sound_start
+        if lead > _LONG_LEAD_SECONDS:
+            warnings.append(f"The copy leaves out {lead:.0f} s of sound before the first picture.")
+        if isinstance(self._sound, EncodedSound) and self._sound.phase.was_faulty:
+            warnings.append("The sound's channels are in opposite phase; the copy inverts one.")
+        return tuple(warnings)
 
     def close(self) -> None:
         for copy in self._open:

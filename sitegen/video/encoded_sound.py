@@ -13,7 +13,8 @@ from av.audio.stream import AudioStream
 
 from sitegen.video.clock import Clock
 from sitegen.video.damage import DamageLog
-from sitegen.video.tracks import has_separate_channels
+from sitegen.video.phase import Phase
+from sitegen.video.tracks import TrackChoice, has_separate_channels
 
 _DRIFT_SECONDS = 0.025  # The most that sound may stray before it is put back in step.
 _JUMP_SECONDS = 0.25
@@ -26,15 +27,19 @@ class EncodedSound:
 
     def __init__(
         self,
-        sources: tuple[AudioStream, ...],
+        choice: TrackChoice,
         deliver: Callable[[np.ndarray, int], None],
         clock: Clock,
         damage: DamageLog,
     ) -> None:
         self._deliver, self._clock, self._damage = deliver, clock, damage
+        sources = choice.streams
         self.rate = 44_100 if sources[0].codec_context.sample_rate % 11_025 == 0 else 48_000
-        self._tracks = {source.index: _Track(source, self.rate, clock) for source in sources}
+        self._tracks = {
+            source.index: _Track(source, choice.channels, self.rate, clock) for source in sources
+        }
         self.channels = sum(track.channels for track in self._tracks.values())
+        self.phase = Phase()
         self._encoded = 0
 
     def write(self, packet: "av.Packet[Any]") -> None:
@@ -56,6 +61,8 @@ class EncodedSound:
         while self._encoded < end:
             count = min(end - self._encoded, self.rate)
             samples = np.hstack([track.take(count) for track in self._tracks.values()])
+            if self.channels == 2:
+                samples = self.phase.mended(samples, self.rate)
             self._deliver(samples, self._encoded)
             self._encoded += count
 
@@ -63,9 +70,11 @@ class EncodedSound:
 class _Track:
     """A track's samples, each laid at its place on the clock. What lies between is silence."""
 
-    def __init__(self, source: AudioStream, rate: int, clock: Clock) -> None:
-        self.source = source
-        self.channels = min(2, source.codec_context.channels)
+    def __init__(
+        self, source: AudioStream, chosen: tuple[int, ...], rate: int, clock: Clock
+    ) -> None:
+        self.source, self._chosen = source, chosen
+        self.channels = len(chosen) or min(2, source.codec_context.channels)
         self.end = 0
         self._rate, self._clock, self._tick = rate, clock, float(source.time_base or 0)
         self._taken = 0
@@ -116,11 +125,13 @@ class _Track:
     def _resampled(self, frame: AudioFrame) -> list[np.ndarray]:
         layout = frame.layout
         form = (frame.format.name, layout.name, frame.sample_rate)
+        # A broadcast may change its layout part-way, and then lack the chosen channels.
+        chosen = self._chosen if max(self._chosen, default=0) < layout.nb_channels else ()
         if self._resampling is None or self._resampling[0] != form:
-            keep_all = has_separate_channels(layout)
+            keep_all = chosen or has_separate_channels(layout)
             target = layout if keep_all else ("mono", "stereo")[self.channels - 1]
             self._resampling = form, AudioResampler("s16", target, self._rate)
         return [
-            piece.to_ndarray().reshape(piece.samples, -1)[:, : self.channels]
+            piece.to_ndarray().reshape(piece.samples, -1)[:, chosen or range(self.channels)]
             for piece in self._resampling[1].resample(frame)
         ]

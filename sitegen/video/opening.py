@@ -1,7 +1,7 @@
 """Opening a file safely, and finding the film in it."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -25,16 +25,23 @@ _LONGEST_STILL_SECONDS = 3600
 _BROADCAST_STREAMS = {"mpeg", "mpegts", "wtv"}
 # PyAV 18, the last for Python 3.11, fails on tags that are not UTF-8 unless told otherwise.
 _ANY_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__ < "19" else {}
-_LONG_LOOK = {"analyzeduration": str(120 * av.time_base), "probesize": str(100 << 20)}
+_UNLISTED_STREAMS = {"dv", "flv", "mpeg", "mpegts"}
+# Without "nobuffer", all that is read would be kept in memory.
+_LOOK_TO_THE_END = {
+    "analyzeduration": str(MAX_HOURS * 3600 * av.time_base),
+    "probesize": str(1 << 60),
+    "fflags": "+nobuffer",
+}
 
 
 @contextmanager
-def open_film(path: Path) -> Iterator[VideoStream]:
+def open_film(path: Path, late_sound: bool = False) -> Iterator[VideoStream]:
     """Yield the file's main picture stream; the rest of the file is its `container`.
 
-    The first part of a recording in several files gives the whole recording.
+    The first part of a recording in several files gives the whole recording. With `late_sound`, a
+    file that starts without sound may be read to its end in search of it.
     """
-    with _open_with_sound(path) as container:
+    with _open_with_streams(path, late_sound) as container:
         film = _main_picture(container, path)
         check_size(path, film.codec_context.width, film.codec_context.height)
         check_length(path, stated_length(film) or 0)
@@ -96,15 +103,33 @@ def not_a_film(path: Path, holds: str) -> SitegenError:
     return SitegenError(f"{path}: it holds {holds}. Leave it out, or give the video instead.")
 
 
-def _open_with_sound(path: Path) -> InputContainer:
-    """In MPEG streams, sound that starts late is found only by looking further than usual."""
+def _open_with_streams(path: Path, late_sound: bool) -> InputContainer:
+    """Where no header lists the streams, one that starts late is found only by reading on."""
     container = _open_whole(path, {})
-    sound = (track.codec_context for track in container.streams.audio)
-    known = any(codec and codec.sample_rate for codec in sound)
-    if known or container.format.name not in ("mpeg", "mpegts"):
+    pictures = [stream.codec_context for stream in container.streams.video]
+    # An AVI may keep the sound of DV inside its pictures.
+    is_dv = any(codec and codec.name == "dvvideo" for codec in pictures)
+    kind = "dv" if is_dv and container.format.name == "avi" else container.format.name
+    is_complete = any(codec and codec.width for codec in pictures) and (
+        not late_sound or _has_sound(container)
+    )
+    if is_complete or kind not in _UNLISTED_STREAMS:
         return container
     container.close()
-    return _open_whole(path, _LONG_LOOK)
+    container = _open_whole(path, _LOOK_TO_THE_END)
+    if kind in _BROADCAST_STREAMS:  # FFmpeg rewinds these itself.
+        return container
+    if _has_sound(container):
+        with suppress(av.FFmpegError):
+            container.seek(container.start_time or 0)
+            return container
+    container.close()
+    return _open_whole(path, {})
+
+
+def _has_sound(container: InputContainer) -> bool:
+    codecs = (track.codec_context for track in container.streams.audio)
+    return any(codec and codec.sample_rate for codec in codecs)
 
 
 def _open_whole(path: Path, options: dict[str, str]) -> InputContainer:

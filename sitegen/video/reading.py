@@ -137,7 +137,7 @@ def _attempt(request: _Request[Result], copying: bool, may_copy_sound: bool) -> 
     fitter = Fitter(facts.orientation, plain_look(facts.form, facts.orientation, _USUAL_LINES))
     look = Look(facts.shown_size, facts.form.matrix, facts.orientation) if copying else fitter.look
     encoding = None if copying else _encoding(facts, request.settings, fitter)
-    with open_film(path) as film:
+    with open_film(path, late_sound=bool(request.copies)) as film:
         clock, damage = Clock(longest_gap(film)), DamageLog(film)
         with closing(Copies(request.copies, film, clock, encoding)) as copies:
             if request.copies:

@@ -1,55 +1,53 @@
-"""Which of a master's sound tracks go into the copy."""
+"""Which of a master's sound tracks and channels go into the copy."""
 
-from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import dataclass
-from itertools import islice
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-import av
-import numpy as np
-from av.audio.frame import AudioFrame
 from av.audio.layout import AudioLayout
-from av.audio.resampler import AudioResampler
 from av.audio.stream import AudioStream
-from av.container import InputContainer
 from av.stream import Disposition
 from av.video.stream import VideoStream
 
-from sitegen.video.damage import DamageLog
+from sitegen.video.listening import Channel, Heard, Holds, is_readable, listen
 from sitegen.video.opening import open_film
 
 _SIDE_TRACKS = Disposition.comment | Disposition.visual_impaired
 _SURROUND_CHANNELS = 6
-_PLACES_SAMPLED, _PACKETS_SAMPLED = 20, 100
+_CENTRE, _BASS = 2, 3
+_CLEAR_DB = -35  # A programme this loud is not a trace of another track.
+_CROSSTALK_DB = 30
 
 
 @dataclass(frozen=True)
 class TrackChoice:
     streams: tuple[AudioStream, ...] = ()
     """None, one, or the left and the right of a pair of mono tracks."""
+    channels: tuple[int, ...] = ()
+    """The one or two channels to take from a single track. Without them, all are mixed down."""
     warnings: tuple[str, ...] = ()
+
+    @property
+    def front(self) -> list[Channel]:
+        """The channels that would be heard as left and right, or as mono."""
+        return [
+            (stream.index, number)
+            for stream in self.streams
+            for number in self.channels or range(min(2, stream.codec_context.channels))
+        ]
 
 
 def choose_tracks(path: Path, film: VideoStream) -> TrackChoice:
-    """The main track, unless it is silent throughout and another is not."""
+    """The main track, unless others hold more. Only a file that offers a choice is listened to."""
     tracks = list(film.container.streams.audio)
-    readable = [track for track in tracks if _is_readable(track)]
-    chosen = _main_tracks(readable)
-    if chosen != readable and (heard := _heard_instead(path, {track.index for track in chosen})):
-        chosen = _main_tracks([track for track in readable if track.index in heard]) or chosen
-    warnings = []
-    if left_out := [track for track in tracks if track not in chosen]:
-        if chosen:
-            warnings.append(
-                f"The copy has sound {_listed(chosen, tracks)};"
-                f" it leaves out {_listed(left_out, tracks)}."
-            )
-        else:
-            warnings.append("The sound cannot be decoded, so the copy is silent.")
-    if chosen and has_separate_channels(layout := chosen[0].codec_context.layout):
-        warnings.append(f"The sound has {layout.name}; the copy leaves out all but the first two.")
-    return TrackChoice(tuple(chosen), tuple(warnings))
+    readable = sorted(filter(is_readable, tracks), key=_prominence, reverse=True)
+    if not readable:
+        warnings = ("The sound cannot be decoded, so the copy is silent.",) if tracks else ()
+        return TrackChoice(warnings=warnings)
+    choice = _usual(readable[0], readable)
+    if len(readable) > 1 or readable[0].codec_context.channels > 2:
+        choice = _by_ear(path, choice, readable)
+    return replace(choice, warnings=_left_out(choice, tracks))
 
 
 def has_separate_channels(layout: AudioLayout) -> bool:
@@ -58,64 +56,73 @@ def has_separate_channels(layout: AudioLayout) -> bool:
     return layout.name == f"{count} channels" and count > 2 and count != _SURROUND_CHANNELS
 
 
-def _is_readable(track: AudioStream) -> bool:
-    codec = track.codec_context
-    return codec is not None and codec.sample_rate > 0 and codec.channels > 0
-
-
-def _main_tracks(tracks: list[AudioStream]) -> list[AudioStream]:
-    """The most prominent track, with its twin where stereo is stored as two mono tracks."""
-    if not tracks:
-        return []
-    main = max(tracks, key=_prominence)
-    return [main, *_twin(main, tracks[tracks.index(main) + 1 :])]
-
-
-def _heard_instead(path: Path, preferred: set[int]) -> set[int]:
-    """The indices of the streams that make a sound; but none, as soon as a preferred one does."""
-    heard: set[int] = set()
-    with open_film(path) as film:
-        for index, frame in _sampled_sound(film):
-            if any(np.ptp(piece.to_ndarray()) for piece in AudioResampler("s16").resample(frame)):
-                if index in preferred:
-                    return set()
-                heard.add(index)
-    return heard
-
-
-def _sampled_sound(film: VideoStream) -> Iterator[tuple[int, AudioFrame]]:
-    """A little of each track from all through the file, which may be too large to read twice."""
-    container, damage = film.container, DamageLog(film)
-    assert isinstance(container, InputContainer)
-    start, length = container.start_time or 0, container.duration or 0
-    for place in range(_PLACES_SAMPLED):
-        with suppress(av.FFmpegError):  # A file that cannot be sought is read on.
-            container.seek(start + length * place // _PLACES_SAMPLED)
-        for packet in islice(damage.packets(), _PACKETS_SAMPLED):
-            if isinstance(track := packet.stream, AudioStream) and _is_readable(track):
-                for frame in damage.decode(track.codec_context, packet):
-                    yield track.index, frame
-
-
 def _prominence(track: AudioStream) -> tuple[bool, bool]:
     return not track.disposition & _SIDE_TRACKS, bool(track.disposition & Disposition.default)
 
 
-def _twin(main: AudioStream, later: list[AudioStream]) -> list[AudioStream]:
-    return [
+def _usual(main: AudioStream, tracks: Sequence[AudioStream]) -> TrackChoice:
+    """A track as its layout describes it, with its twin if stereo is stored as two mono tracks."""
+    codec = main.codec_context
+    if has_separate_channels(codec.layout):
+        return TrackChoice((main,), (0, 1))
+    twins = [
         track
-        for track in later[:1]
-        if main.codec_context.channels == track.codec_context.channels == 1
-        and (track.language, track.codec_context.name) == (main.language, main.codec_context.name)
+        for track in [track for track in tracks if track.index > main.index][:1]
+        if codec.channels == track.codec_context.channels == 1
+        and (track.language, track.codec_context.name) == (main.language, codec.name)
         and not track.disposition & _SIDE_TRACKS
     ]
+    return TrackChoice((main, *twins))
 
 
-def _listed(some: list[AudioStream], tracks: list[AudioStream]) -> str:
-    names = [f"{tracks.index(track) + 1}{_language(track)}" for track in some]
+def _by_ear(path: Path, usual: TrackChoice, tracks: Sequence[AudioStream]) -> TrackChoice:
+    heard: Mapping[Channel, Heard] = {}
+    with open_film(path, late_sound=True) as film:
+        for heard in listen(film):
+            front = [heard.get(channel, Heard()) for channel in usual.front]
+            if all(each.holds is Holds.PROGRAMME and each.level_db > _CLEAR_DB for each in front):
+                return usual
+    worthy = _worthiest(heard)
+    holding = [track for track in tracks if any(index == track.index for index, _ in worthy)]
+    if not holding:
+        return usual
+    main = holding[0]
+    numbers = sorted(number for index, number in worthy if index == main.index)
+    choice = _usual(main, holding)
+    # A film's dialogue may be all in the centre; a recorder's second pair is centre and bass.
+    is_mix = numbers[0] < _CENTRE or (numbers[0] == _CENTRE and _BASS not in numbers)
+    if choice.channels or not is_mix:
+        return TrackChoice((main,), tuple(numbers[:2]))
+    return choice
+
+
+def _worthiest(heard: Mapping[Channel, Heard]) -> set[Channel]:
+    """The channels that hold the best kind of sound there is, but for faint traces of it."""
+    best = max((each.holds for each in heard.values()), default=Holds.SILENCE)
+    if best is Holds.SILENCE:
+        return set()
+    levels = {channel: each.level_db for channel, each in heard.items() if each.holds is best}
+    least = min(max(levels.values()) - _CROSSTALK_DB, _CLEAR_DB)
+    return {channel for channel, level in levels.items() if level > least}
+
+
+def _left_out(choice: TrackChoice, tracks: Sequence[AudioStream]) -> tuple[str, ...]:
+    names = {track: f"{number}{_language(track)}" for number, track in enumerate(tracks, 1)}
+    warnings = []
+    if others := [name for track, name in names.items() if track not in choice.streams]:
+        kept = _listed("track", [names[track] for track in choice.streams])
+        warnings.append(f"The copy has sound {kept}; it leaves out {_listed('track', others)}.")
+    if choice.channels:
+        count = choice.streams[0].codec_context.channels
+        kept = _listed("channel", [str(number + 1) for number in choice.channels])
+        warnings.append(f"The sound has {count} channels; the copy has {kept}.")
+    return tuple(warnings)
+
+
+def _listed(noun: str, names: Sequence[str]) -> str:
     if len(names) == 1:
-        return f"track {names[0]}"
-    return f"tracks {', '.join(names[:-1])} and {names[-1]}"
+        return f"{noun} {names[0]}"
+    return f"{noun}s {', '.join(names[:-1])} and {names[-1]}"
 
 
 def _language(track: AudioStream) -> str:

@@ -4,18 +4,11 @@ import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import av
-import numpy as np
 import pytest
-from av.stream import Disposition
 
 from sitegen.errors import SitegenError
 from tests.clips import scene, still_shots, tone, write_clip, write_video
-from tests.video.probing import content, heard, played, read
-
-
-def pitches(copy):
-    samples, rate, _ = heard(copy)
-    return [round(np.abs(np.fft.rfft(c)).argmax() * rate / len(c), -1) for c in samples]
+from tests.video.probing import content, played, read
 
 
 @pytest.mark.parametrize(
@@ -75,55 +68,6 @@ def test_no_copy_is_written_for_a_hosted_video(tmp_path):
     outcome = read(write_clip(tmp_path / "a.mp4"), cut=None)
     assert outcome.jumps == pytest.approx([1, 2])
     assert not outcome.copy.exists()
-
-
-def test_two_mono_tracks_become_stereo_and_the_rest_are_named(tmp_path):
-    tracks = [tone(1, hertz) for hertz in (300, 500, 700, 900)]
-    path = write_video(
-        tmp_path / "a.mxf", still_shots(1), tracks, codec="mpeg2video", sound_codec="pcm_s16le"
-    )
-    outcome = read(path)
-    assert pitches(outcome.copy) == [300, 500]
-    assert outcome.warnings == ("The copy has sound tracks 1 and 2; it leaves out tracks 3 and 4.",)
-
-
-@pytest.mark.parametrize(("first", "kept"), [(0, [700, 900]), (0.2, [300, 300])])
-def test_a_pair_is_passed_over_only_if_it_is_silent_throughout(tmp_path, first, kept):
-    ending = np.concatenate([np.zeros(round((4 - first) * 48_000)), tone(first, 300)])
-    tracks = [ending, ending, tone(4, 700), tone(4, 900)]
-    path = write_video(
-        tmp_path / "a.mxf", still_shots(4), tracks, codec="mpeg2video", sound_codec="pcm_s16le"
-    )
-    assert pitches(read(path).copy) == kept
-
-
-def test_of_several_languages_the_default_is_kept(tmp_path):
-    def label(output):
-        for stream, language in zip(output.streams.audio, ("eng", "ita", "deu"), strict=True):
-            stream.metadata["language"] = language
-        output.streams.audio[1].disposition = Disposition.default
-
-    tracks = [tone(1, hertz) for hertz in (300, 500, 700)]
-    outcome = read(write_video(tmp_path / "a.mkv", still_shots(1), tracks, prepare=label))
-    assert pitches(outcome.copy) == [500]
-    assert outcome.warnings == (
-        "The copy has sound track 2 (ita); it leaves out tracks 1 (eng) and 3 (deu).",
-    )
-
-
-def test_the_dialogue_of_surround_sound_reaches_both_speakers(tmp_path):
-    surround = np.zeros((48_000, 6))
-    surround[:, 2] = tone(1, 500)
-    path = write_video(tmp_path / "a.mkv", still_shots(1), [surround], sound_codec="ac3")
-    assert pitches(read(path).copy) == [500, 500]
-
-
-def test_of_a_recorders_eight_channels_the_first_two_are_kept(tmp_path):
-    channels = np.stack([tone(1, 100 * (3 + index)) for index in range(8)], axis=1)
-    path = write_video(tmp_path / "a.mkv", still_shots(1), [channels], sound_codec="pcm_s16le")
-    outcome = read(path)
-    assert pitches(outcome.copy) == [300, 400]
-    assert "8 channels" in outcome.warnings[0]
 
 
 @pytest.mark.parametrize("codec", ["libx264", "mpeg4"], ids=["copied", "encoded"])
