@@ -1,4 +1,4 @@
-"""The small networks that judge candidates. tests/tools/train_shots.py trains them."""
+"""The small networks that judge candidates. `sitegen.training.shots` trains them."""
 
 from dataclasses import dataclass, fields
 from functools import cache

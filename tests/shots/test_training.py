@@ -8,8 +8,10 @@ from PIL import Image
 from sklearn.datasets import load_sample_images
 
 from sitegen.shots.networks import load_networks
+from sitegen.training.shots.__main__ import main
+from sitegen.training.shots.scoring import mistakes
+from sitegen.training.shots.sources import read_video
 from tests.clips import write_clip
-from tests.tools import train_shots
 
 
 def test_new_weights_find_the_cuts_of_a_clip(tmp_path, monkeypatch):
@@ -28,7 +30,7 @@ def test_new_weights_find_the_cuts_of_a_clip(tmp_path, monkeypatch):
     weights = tmp_path / "weights.npz"
     arguments = [*map(str, folders), "--reels", "40", "--output", str(weights)]
     monkeypatch.setattr(sys, "argv", ["train_shots", *arguments])
-    train_shots.main()
+    main()
 
-    video = train_shots.read_video(footage / "clip.mp4", labels)
-    assert train_shots.mistakes(video, load_networks(weights)) == ([], [])
+    video = read_video(footage / "clip.mp4", labels)
+    assert mistakes(video, load_networks(weights)) == ([], [])

@@ -1,24 +1,22 @@
-"""Fit the shot detector's three networks to reels whose transitions are known."""
+"""Turn footage whose transitions are known into examples for each network."""
 
-import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.neural_network import MLPClassifier
 
+from sitegen.records import Pixels
 from sitegen.shots import cuts, gradual
-from sitegen.shots.networks import Network, Networks
-from sitegen.shots.strip import Strip
+from sitegen.shots.networks import Network
+from sitegen.shots.strip import Strip, make_strip
+from sitegen.training.shots.reels import make_reel
+from sitegen.training.shots.sources import Video, clean_takes
 
 Examples = tuple[np.ndarray, np.ndarray]  # Features, and labels.
 NO, YES, EITHER = 0, 1, -1
 LONGEST_CUT_SECONDS = 0.14  # From the last clean frame to the next: room for two blended frames.
 FAINTEST_CUT = 0.2  # Change, as a share of contrast. A fainter one may not show at all.
 SCREEN_SHARE = 0.12  # Of the plentiful spans without a transition, the share that is learnt from.
-PENALTY = 0.1
-SCHEDULE = [(2e-3, 6), (6e-4, 3), (1e-4, 2)]  # Learning rates, and epochs at each.
 
 
 @dataclass(frozen=True)
@@ -29,10 +27,16 @@ class Lesson:
     transitions: np.ndarray
 
 
-def train(lessons: list[Lesson]) -> Networks:
-    cut = _fit(_cut_examples(lessons), (96, 32))
-    screen = _fit(_screen_examples(lessons[::2]), (48, 16))
-    return Networks(cut, screen, _fit(_gradual_examples(lessons, screen), (128, 48)))
+def make_lessons(videos: list[Video], stills: list[Pixels], reels: int) -> list[list[Lesson]]:
+    """Each video's lessons. Long videos get more, but not in proportion."""
+    rng = np.random.default_rng(0)
+    takes = [clean_takes(video) for video in videos]
+    shares = np.sqrt([sum(len(take.frames) for take in own) for own in takes])
+    lessons = []
+    for own, count in zip(takes, shares / shares.sum() * reels, strict=True):
+        made = (make_reel(rng, own, stills) for _ in range(round(count)))
+        lessons.append([Lesson(make_strip(reel.frames), reel.transitions) for reel in made])
+    return lessons
 
 
 def _steps(lesson: Lesson) -> tuple[np.ndarray, np.ndarray]:
@@ -56,7 +60,7 @@ def _cut_labels(lesson: Lesson) -> np.ndarray:
     return labels
 
 
-def _cut_examples(lessons: list[Lesson]) -> Iterator[Examples]:
+def cut_examples(lessons: list[Lesson]) -> Iterator[Examples]:
     for lesson in lessons:
         frames = cuts.cut_candidates(lesson.strip, 0, np.inf)
         if len(frames):
@@ -70,7 +74,7 @@ def _span_labels(lesson: Lesson, spans: np.ndarray) -> np.ndarray:
     return np.select([shared > 0.62, shared > 0.3], [YES, EITHER], NO)
 
 
-def _screen_examples(lessons: list[Lesson]) -> Iterator[Examples]:
+def screen_examples(lessons: list[Lesson]) -> Iterator[Examples]:
     rng = np.random.default_rng(0)
     for lesson in lessons:
         spans, probes = gradual.candidate_spans(lesson.strip, 0, lesson.strip.times[-1])
@@ -80,27 +84,8 @@ def _screen_examples(lessons: list[Lesson]) -> Iterator[Examples]:
             yield gradual.screen_features(lesson.strip, spans[kept], probes[kept]), labels[kept]
 
 
-def _gradual_examples(lessons: list[Lesson], screen: Network) -> Iterator[Examples]:
+def gradual_examples(lessons: list[Lesson], screen: Network) -> Iterator[Examples]:
     for lesson in lessons:
         spans, features = gradual.screened_spans(lesson.strip, 0, lesson.strip.times[-1], screen)
         if len(spans):
             yield features, _span_labels(lesson, spans)
-
-
-def _fit(examples: Iterable[Examples], hidden: tuple[int, int]) -> Network:
-    known = ((rows[labels != EITHER], labels[labels != EITHER]) for rows, labels in examples)
-    features, labels = map(np.concatenate, zip(*known, strict=True))
-    mean, spread = features.mean(axis=0), features.std(axis=0)
-    features = (features - mean) / spread
-    model = MLPClassifier(hidden, alpha=PENALTY, batch_size=256, warm_start=True, random_state=0)
-    for rate, epochs in SCHEDULE:
-        model.set_params(learning_rate_init=rate, max_iter=epochs)
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            model.fit(features, labels)
-    print(f"{len(labels)} examples, {labels.mean():.0%} transitions, loss {model.loss_:.3f}")
-
-    # Folding the scaling into the first layer spares the product a step.
-    weights, biases = model.coefs_, model.intercepts_
-    weights[0] = weights[0] / spread[:, None]
-    biases[0] = biases[0] - mean @ weights[0]
-    return Network(tuple(np.vstack(layer) for layer in zip(weights, biases, strict=True)))

@@ -1,0 +1,1 @@
+"""All that makes the shot detector's weights. `python -m sitegen.training.shots` runs it."""
