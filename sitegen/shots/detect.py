@@ -9,8 +9,9 @@ from sitegen.records import Frames, Sample, Transition
 from sitegen.shots.cuts import find_cuts
 from sitegen.shots.flashes import in_flash
 from sitegen.shots.gradual import LONGEST_SECONDS, find_gradual
-from sitegen.shots.joining import BLANK_BETWEEN_FADES_SECONDS, Change, join
+from sitegen.shots.joining import BLANK_BETWEEN_FADES_SECONDS, Change, join, with_others
 from sitegen.shots.networks import Networks, load_networks
+from sitegen.shots.slides import find_slide_changes
 from sitegen.shots.strip import make_strip
 from sitegen.shots.windows import windows
 
@@ -34,7 +35,8 @@ def find_transitions(
         cuts = find_cuts(strip, window.start, window.end, networks.cut)
         spans = find_gradual(strip, window.start, window.end, networks)
         found = [Change(time, time) for time in cuts] + [Change(*span) for span in spans]
-        changes = join(strip, changes + found)
+        slides = find_slide_changes(window.frames, window.start, window.end)
+        changes = join(strip, with_others(changes + found, [Change(*span) for span in slides]))
         samples += [
             replace(sample, in_transition=True) if in_flash(strip, sample.time, cuts) else sample
             for sample in window.frames.samples

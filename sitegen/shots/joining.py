@@ -1,4 +1,4 @@
-"""Turn what the two detectors find into transitions as an editor would count them."""
+"""Turn what the detectors find into transitions as an editor would count them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -48,6 +48,15 @@ def join(strip: Strip, found: Sequence[Change]) -> list[Change]:
     return [
         replace(change, divides=False) if _opens_or_closes_video(strip, change) else change
         for change in joined
+    ]
+
+
+def with_others(found: list[Change], others: Sequence[Change]) -> list[Change]:
+    """Add those of `others` that are not a second account of a change already found."""
+    return found + [
+        other
+        for other in others
+        if all(max(other.start - old.end, old.start - other.end) > SLACK_SECONDS for old in found)
     ]
 
 

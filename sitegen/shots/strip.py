@@ -36,8 +36,7 @@ class Strip:
     """(n,) standard deviation of luma."""
 
     def shown_at(self, times: Seconds) -> Indices:
-        """The frame on screen at each time; the first or last for times outside the strip."""
-        return np.maximum(np.searchsorted(self.times, times, side="right") - 1, 0)
+        return shown_at(self.times, times)
 
     def around(self, frames: Indices, offsets: Indices) -> Indices:
         """(frames, offsets) the neighbours of each frame, stopping at the strip's ends."""
@@ -64,6 +63,11 @@ def make_strip(frames: Frames) -> Strip:
     levels -= brightness[:, None]
     contrast = np.sqrt(np.vecdot(levels, levels) / levels.shape[1])
     return Strip(times, luma, chroma, change, brightness, contrast)
+
+
+def shown_at(frame_times: Seconds, times: Seconds) -> Indices:
+    """The frame on screen at each time; the first or last for times outside the frames."""
+    return np.maximum(np.searchsorted(frame_times, times, side="right") - 1, 0)
 
 
 def halve(pictures: Pixels) -> Pixels:
