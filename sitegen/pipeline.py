@@ -12,6 +12,7 @@ from sitegen.postprocess.levels import arrange
 from sitegen.postprocess.removal import judge
 from sitegen.postprocess.scenes import semantic_signatures
 from sitegen.postprocess.signatures import edge_layout, pictorial_signatures
+from sitegen.postprocess.snow import with_moments
 from sitegen.records import Analysis, Candidate, Described, Frames, Sample, Transition
 from sitegen.settings import AnalysisSettings, Settings
 from sitegen.shots.detect import find_transitions
@@ -48,7 +49,7 @@ def analyse(
     """Find the shots and their keyframes, and save those pictures' thumbnails in `folder`."""
     classifiers = load_classifiers(settings.weights)
     transitions: list[Transition] = []
-    events = _noting(transitions, find_transitions(frames))
+    events = _noting(transitions, find_transitions(with_moments(frames)))
     candidates = saving_thumbnails(pick_keyframes(events), folder, threads)
     described = tuple(describe(candidates, classifiers))
     return Analysis(tuple(transitions), described)
@@ -101,14 +102,13 @@ def _noting(
 def describe(candidates: Iterator[Candidate], classifiers: Classifiers) -> Iterator[Described]:
     while batch := list(islice(candidates, _BATCH)):
         pictures = [candidate.sample.picture for candidate in batch]
-        verdicts = judge(pictures, classifiers.network)
         pictorial = pictorial_signatures(pictures)
         semantic = semantic_signatures(pictures, pictorial, classifiers.forest)
         for index, candidate in enumerate(batch):
             yield Described(
                 time=candidate.sample.time,
                 seconds=candidate.seconds,
-                verdict=verdicts[index],
+                verdict=judge(pictures[index], classifiers.network, candidate.sample.moment),
                 pictorial=pictorial[index],
                 semantic=semantic[index],
                 layout=edge_layout(pictures[index]),

@@ -28,6 +28,8 @@ class Sample:
     thumbnail: Callable[[], bytes]
     """Encodes the whole frame for the site. It holds up to 0.5 MB, so let samples go early."""
     in_transition: bool = False
+    moment: Pixels | None = None
+    """(1 to 3, *LUMA_SHAPE) its own miniature, then those of an instant before and after."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,29 +1,34 @@
 """The removal of meaningless keyframes (Ciocca and Schettini, section II.A)."""
 
-from collections.abc import Sequence
-
 import cv2
 import numpy as np
 
 from sitegen.classifiers.network import Network
-from sitegen.postprocess import attention, quality
+from sitegen.postprocess import attention, quality, snow
 from sitegen.records import Floats, Pixels, Verdict
+from sitegen.summary import Reason
 
 WORKING_SIZE = (128, 96)
 CENTRAL_SHARE = 6  # Its place among the features.
 REMOVAL_PROBABILITY = 0.7  # Above a half, because losing content is the worse error.
 
 
-def judge(pictures: Sequence[Pixels], network: Network) -> list[Verdict]:
-    """Whether each RGB picture is junk, and of what kind."""
-    verdicts = []
-    for picture in pictures:
-        features = removal_features(picture)
-        probability, reason = network.classify(features)
-        removed = probability > REMOVAL_PROBABILITY
-        informativeness = float(features[CENTRAL_SHARE])
-        verdicts.append(Verdict(reason if removed else None, probability, informativeness))
-    return verdicts
+def judge(picture: Pixels, network: Network, moment: Pixels | None = None) -> Verdict:
+    """Whether an RGB picture is junk, and of what kind. `moment` is that of its `Sample`.
+
+    Time has the last word on snow: what lasts is not snow, and what does not last gets a second
+    look, without any bars that roll over it.
+    """
+    features = removal_features(picture)
+    probability, reason = network.classify(features)
+    if moment is not None and len(moment) > 1:
+        if not snow.shares_nothing(moment):
+            probability = 0.0 if reason is Reason.SNOW else probability
+        elif probability <= REMOVAL_PROBABILITY:
+            second = network.classify(removal_features(snow.without_bars(picture)))
+            probability, reason = second if second[1] is Reason.SNOW else (probability, reason)
+    removed = probability > REMOVAL_PROBABILITY
+    return Verdict(reason if removed else None, probability, float(features[CENTRAL_SHARE]))
 
 
 def removal_features(picture: Pixels) -> Floats:

@@ -147,8 +147,8 @@ def blue_title(still: Pixels, rng: Generator) -> Pixels:
         royal = rng.uniform((15, 50, 170), (80, 130, 255))
         paper, rows, smallest = tuple(pick(rng, [navy, dull, royal])), pick(rng, [1, 1, 2]), 0.06
     else:
-        paper, rows = draw.recorder_blue(rng), pick(rng, [1, 2, 2, 2, 3, 4])
-        smallest = 0.16 if rows == 1 else 0.06
+        paper, rows = draw.recorder_blue(rng), pick(rng, [1, 1, 1, 2, 2, 2, 3, 4])
+        smallest = 0.095 if rows == 1 else 0.06
     sheet = draw.canvas(still, paper)
     ink = pick(rng, [grey(rng.uniform(200, 255))] * 2 + [draw.ink_for(paper, rng)])
     height = between(rng, smallest, 2.2 * smallest)
@@ -157,6 +157,31 @@ def blue_title(still: Pixels, rng: Generator) -> Pixels:
         text = draw.words(rng, int(rng.integers(4, 18)))
         width = min(len(text) * height * rng.uniform(0.3, 0.6), 0.85)
         draw.write(sheet, text, (x, y + row * pitch), (width, height), ink, rng)
+    return draw.resized(sheet)
+
+
+def lecture_slide(still: Pixels, rng: Generator) -> Pixels:
+    """A heading over lines of print, perhaps with a band of colour, a picture or a chart."""
+    paper = pick(rng, [grey(rng.uniform(235, 255)), draw.any_colour(rng)])
+    sheet, ink = _backdrop(still, paper, rng), draw.ink_for(paper, rng)
+    band = pick(rng, [paper, draw.any_colour(rng)])
+    if band != paper:
+        draw.box(sheet, 0, 0, 1, 0.2, band)
+    left, right, height = rng.uniform(0.04, 0.14), 0.95, between(rng, 0.025, 0.08)
+    if chance(rng, 0.35):
+        right = rng.uniform(0.5, 0.78)
+        x, y = draw.point(sheet, right, rng.uniform(0.22, 0.7))
+        inset = sheet[y : -int(rng.integers(1, 12)), x : -int(rng.integers(1, 12))]
+        if inset.size:
+            inset[:] = cv2.resize(pick(rng, [plain, plain, chart])(still, rng), inset.shape[1::-1])
+    width, tall = rng.uniform(0.15, 0.8), rng.uniform(0.06, 0.11)
+    at = (pick(rng, [0.5, left + width / 2]), 0.11)
+    heading = draw.words(rng, int(2.5 * width / tall))
+    draw.write(sheet, heading, at, (width, tall), draw.ink_for(band, rng), rng)
+    for y in np.arange(0.28, 0.92, height * rng.uniform(1.2, 2.6))[: rng.integers(1, 12)]:
+        width = (right - left) * rng.uniform(0.35, 1)
+        text = draw.words(rng, int(2.5 * width / height))
+        draw.write(sheet, text, (left + width / 2, y), (width, height), ink, rng)
     return draw.resized(sheet)
 
 

@@ -95,14 +95,14 @@ def blank(still: Pixels, rng: Generator) -> Pixels:
 
 
 def no_signal(still: Pixels, rng: Generator) -> Pixels:
-    """A recorder's own blue, on which a short message may stand anywhere."""
+    """A recorder's own blue, with a short message. In the middle, only small print is one."""
     sheet = draw.canvas(still, draw.recorder_blue(rng))
     ink = pick(rng, [grey(rng.uniform(200, 255))] * 5 + [(40, 240, 40)])
     if chance(rng, 0.25):
         _on_screen_display(sheet, ink, rng)
-    height = rng.uniform(0.045, 0.135)
-    centred = chance(rng, 0.45)
+    centred = chance(rng, 0.4)
     x, y = rng.normal(0.5, 0.025, 2) if centred else rng.uniform((0.15, 0.08), (0.85, 0.92))
+    height = rng.uniform(0.045, 0.095 if abs(x - 0.5) < 0.15 and abs(y - 0.5) < 0.25 else 0.135)
     # Two lines in the middle are a title.
     for row in range(pick(rng, [1, 2]) if y < 0.3 and height < 0.11 else 1):
         text = draw.words(rng, int(rng.integers(3, 12)))
@@ -130,7 +130,7 @@ def burnt_out(still: Pixels, rng: Generator) -> Pixels:
 
 
 def snow(still: Pixels, rng: Generator) -> Pixels:
-    """Noise of any grain and colour, perhaps streaked, or banded by hum."""
+    """Noise of any grain and colour, perhaps streaked, banded by hum or crossed by dark bars."""
     height, width = still.shape[:2]
     grain = pick(rng, [1, between(rng, 1, 3.5)])
     streak = pick(rng, [1, 1, between(rng, 1, 10)])
@@ -141,6 +141,11 @@ def snow(still: Pixels, rng: Generator) -> Pixels:
         noise += hum * noise.std() * rng.uniform(0.1, 0.8)
     tint = pick(rng, [np.zeros(3), np.zeros(3), rng.normal(0, 20, 3)])
     picture = draw.pixels(noise + rng.uniform(45, 190) + tint)
+    if chance(rng, 0.3):
+        down, across = np.indices((height, width, 1))[:2] / height
+        slant = pick(rng, [0, rng.uniform(-0.5, 0.5)])
+        phase = ((down + slant * across) * between(rng, 0.8, 5) + rng.random()) % 1
+        picture = draw.pixels(picture * np.where(phase < rng.uniform(0.1, 0.45), rng.random(), 1))
     if chance(rng, 0.2):
         _on_screen_display(picture, grey(255), rng)
     return picture

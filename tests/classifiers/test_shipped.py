@@ -92,14 +92,13 @@ CASES = {
 
 @pytest.mark.parametrize(("picture", "reason"), CASES.values(), ids=CASES)
 def test_junk_goes_with_its_reason_and_content_stays(picture, reason):
-    (verdict,) = judge([sample(picture)], SHIPPED.network)
-    assert verdict.reason == reason
+    assert judge(sample(picture), SHIPPED.network).reason == reason
 
 
 def test_a_subject_in_the_middle_is_more_informative_than_one_at_the_edge():
     middle, edge = flat(90), flat(90)
     middle[80:160, 120:200] = edge[:80, :80] = TEMPLE[80:160, 60:140]
-    first, second = judge([sample(middle), sample(edge)], SHIPPED.network)
+    first, second = (judge(sample(picture), SHIPPED.network) for picture in (middle, edge))
     assert first.informativeness > second.informativeness > 0
 
 
@@ -118,7 +117,7 @@ def test_signatures_do_not_depend_on_the_batch():
 def test_any_picture_gets_probabilities(side, upright, level, spread):
     shape = (128, side, 3) if upright else (side, 128, 3)
     picture = sample(np.random.default_rng(side).normal(level, spread, shape))
-    (verdict,) = judge([picture], SHIPPED.network)
+    verdict = judge(picture, SHIPPED.network)
     assert 0 <= verdict.junk_probability <= 1
     assert 0 <= verdict.informativeness <= 1
     assert semantic([picture]).sum() == pytest.approx(1)

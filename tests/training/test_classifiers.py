@@ -53,9 +53,9 @@ def test_the_network_learns_generated_junk_and_an_archives_own(tmp_path):
     report = train("junk", tmp_path / "in", tmp_path / "out", shares.append)
 
     pictures = [resized(scene(99)), own_leader, np.zeros((96, 128, 3), np.uint8)]
-    verdicts = judge(pictures, load_classifiers(tmp_path / "out").network)
+    verdicts = [judge(picture, load_classifiers(tmp_path / "out").network) for picture in pictures]
     assert [verdict.reason for verdict in verdicts] == [None, Reason.LEADER, Reason.BLACK]
-    assert judge([own_leader], load_classifiers(None).network)[0].reason is None
+    assert judge(own_leader, load_classifiers(None).network).reason is None
     assert "21 pictures" in report
     assert "% of the junk" in report
     assert shares == sorted(shares)
