@@ -13,6 +13,9 @@ import msgspec
 SUMMARY_FILE = "summary.json"
 VIDEO_FILE = "video.mp4"
 
+# Ordinary subtitles, those for the deaf and hard of hearing, or those for foreign speech alone.
+SubtitleKind = Literal["", "sdh", "forced"]
+
 
 class Reason(StrEnum):
     """Why a frame was removed."""
@@ -119,6 +122,7 @@ class Subtitles:
 
     language: str
     cues: tuple[Cue, ...]
+    kind: SubtitleKind = ""
 
 
 @dataclass(frozen=True)

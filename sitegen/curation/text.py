@@ -31,13 +31,17 @@ def read_bytes(path: Path) -> bytes:
         raise SitegenError(f"{path}: {error.strerror}. Check its name and permissions.") from error
 
 
-def read_text(path: Path, encoding: str | None = None) -> Text:
-    """The file's text, with "\\n" ending its lines. `encoding` is for files not in Unicode."""
+def read_text(path: Path, encoding: str | None = None, ignoring: bytes = b"") -> Text:
+    """The file's text, with "\\n" ending its lines. `encoding` is for files not in Unicode.
+
+    `ignoring` is a pattern for what is not words, and would mislead the guess.
+    """
     import chardet
 
     data = read_bytes(path)
-    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS)["encoding"]
-    old = found is not None and not found.lower().startswith(("utf", "ascii"))
+    words = re.sub(ignoring, b"", data) if ignoring else data
+    found = chardet.detect(words, max_bytes=len(data) + 1, include_encodings=ENCODINGS)["encoding"]
+    old = found is not None and not found.lower().startswith("utf") and not data.isascii()
     try:
         text = data.decode((old and encoding) or found or "utf-8")
     except UnicodeError as error:

@@ -3,7 +3,9 @@
 import html
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from html.entities import html5
+from itertools import pairwise
 
 from sitegen.curation.text import tidy
 from sitegen.summary import Cue
@@ -18,6 +20,7 @@ _MARKUP = {
 _LINE_BREAK = re.compile(r"\\N|<br\s*/?>")
 _ENTITY = re.compile(r"&(#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|\w+;)")
 _UNTIMED_SECONDS = 3.0
+_ROLLING_LINES = 4
 
 
 def plain_text(text: str, markup: str) -> str:
@@ -31,7 +34,8 @@ def plain_text(text: str, markup: str) -> str:
 
 def in_order(cues: Iterable[Cue]) -> tuple[Cue, ...]:
     """The cues that have words, once each. One that has no length lasts until the next."""
-    ordered = sorted(dict.fromkeys(cue for cue in cues if cue.text), key=lambda cue: cue.start)
+    distinct = dict.fromkeys(cue for cue in cues if cue.text)
+    ordered = _unrolled(sorted(distinct, key=lambda cue: cue.start))
     timed = []
     for index, cue in enumerate(ordered):
         end = cue.end
@@ -43,6 +47,21 @@ def in_order(cues: Iterable[Cue]) -> tuple[Cue, ...]:
         if end > 0:
             timed.append(Cue(round(max(0.0, cue.start), 3), round(end, 3), cue.text))
     return tuple(timed)
+
+
+def _unrolled(cues: list[Cue]) -> list[Cue]:
+    """Captions that roll up the screen repeat the lines before. A transcript wants each once."""
+    new = [replace(cue, text=_new_lines(before.text, cue.text)) for before, cue in pairwise(cues)]
+    rolled = sum(rest.text not in ("", cue.text) for rest, cue in zip(new, cues[1:], strict=True))
+    if rolled < max(2, len(cues) / 3):
+        return cues
+    return [cues[0], *(cue for cue in new if cue.text)]
+
+
+def _new_lines(before: str, text: str) -> str:
+    shown, lines = before.split("\n"), text.split("\n")
+    repeats = (count for count in range(_ROLLING_LINES, 0, -1) if shown[-count:] == lines[:count])
+    return "\n".join(lines[next(repeats, 0) :])
 
 
 def _character(entity: re.Match[str]) -> str:

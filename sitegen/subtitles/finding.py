@@ -10,13 +10,15 @@ from pathlib import Path
 from sitegen.curation.text import fold
 from sitegen.subtitles.languages import language_in_name
 from sitegen.subtitles.logs import is_camera_log
+from sitegen.summary import SubtitleKind
 from sitegen.video.formats import VIDEO_SUFFIXES
 from sitegen.video.parts import recordings
 
 # In order of preference, among files of the same age.
-SUBTITLE_SUFFIXES = (".vtt", ".srt", ".ass", ".ssa")
-_UNREAD_SUFFIXES = {".dfxp", ".idx", ".sami", ".sbv", ".scc", ".smi", ".sub", ".sup", ".ttml"}
-_KINDS = {"sdh": "sdh", "cc": "sdh", "hi": "sdh", "forced": "forced", "foreign": "forced"}
+SUBTITLE_SUFFIXES = (".vtt", ".srt", ".ass", ".ssa", ".sbv")
+_UNREAD_SUFFIXES = {".dfxp", ".idx", ".sami", ".scc", ".smi", ".sub", ".sup", ".ttml"}
+_KINDS: dict[str, SubtitleKind] = {"sdh": "sdh", "cc": "sdh", "hi": "sdh"}
+_KINDS |= {"forced": "forced", "foreign": "forced"}
 _FILLERS = {"", "default", "full", "sub", "subs", "subtitles", "captions", "und"}
 _SEPARATOR = re.compile(r"[-._ (\[]")
 
@@ -26,8 +28,7 @@ class SubtitleFile:
     path: Path
     language: str
     """A BCP 47 tag, or empty where the file's name has none."""
-    kind: str = ""
-    """Empty, "sdh" (for the deaf) or "forced" (foreign speech alone)."""
+    kind: SubtitleKind = ""
 
 
 @dataclass(frozen=True)
@@ -106,7 +107,8 @@ def _described(path: Path, ending: str) -> SubtitleFile | str:
     """The file as its name describes it, or why it is not used."""
     if path.suffix.lower() in _UNREAD_SUFFIXES:
         return "this format is not read. Save it as SRT or WebVTT"
-    language = kind = ""
+    language = ""
+    kind: SubtitleKind = ""
     for word in _words(ending):
         # "hi" is Hindi, unless it follows a language: then it is for the hearing impaired.
         if not language and (language := language_in_name(word)):

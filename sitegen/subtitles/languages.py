@@ -32,6 +32,7 @@ def language_of_tag(tag: str) -> str:
     return langcodes.standardize_tag(tag) if langcodes.tag_is_valid(tag) else ""
 
 
+@cache
 def language_in_name(word: str) -> str:
     """The language that a word of a file's name means, by code or by name, or "".
 

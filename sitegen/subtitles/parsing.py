@@ -2,6 +2,7 @@
 
 import io
 import re
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -14,7 +15,11 @@ from sitegen.summary import Cue
 _TIME = r"(-?)(?:(\d{1,3}): ?)?(\d{1,3}): ?(\d\d?)(?:[.,:] ?(\d{1,9}))?(?![\w:])"
 _ARROW = r" ?[-–—]{1,3} ?> ?"
 _TIMING = re.compile(rf"{_TIME}{_ARROW}{_TIME}")
-_MEANT_AS_TIMING = re.compile(rf"-?\d\w*:\w[\w:.,]*(?:{_ARROW}(?:\S*\d|$)| -+ \d+:\d+:\d+[.,]\d+$)")
+_MEANT_AS_TIMING = re.compile(rf"\S*\w:\d\S*{_ARROW}(?:\S*\d|$)|\S*{_ARROW}\d+:\d+[:.,]\d")
+# Whole times need no arrow: YouTube's SBV has a comma.
+_WITHOUT_ARROW = re.compile(r"^(\d+:\d+:\d+[.,]\d+)[-–—=>, ]+(\d+:\d+:\d+[.,]\d+)$")
+_NUMBER_BEFORE_TIMING = re.compile(rf"^\d+[.)]? (?={_TIMING.pattern})")
+_CUE_SETTINGS = r"(?: \w+:\S+)*"
 _VTT_REMARK = re.compile(r"\n\n(?:NOTE|STYLE|REGION)(?: .*)?(?=\n)(?:\n(?!.*-->).+)*")
 _SUBSTATION = re.compile(r"^\[(?:Script Info|Events)\]", re.IGNORECASE | re.MULTILINE)
 _UNTIMED = "-9:00 --> -8:00"  # What ends before the video starts is left out.
@@ -48,6 +53,9 @@ def parse(text: str) -> Parsed:
 
 
 def _parse_subrip(lines: list[str], markup: str) -> Parsed:
+    lines = [
+        _WITHOUT_ARROW.sub(r"\1 --> \2", _NUMBER_BEFORE_TIMING.sub("", line)) for line in lines
+    ]
     untimed = [
         number
         for number, line in enumerate(lines, 1)
@@ -73,7 +81,8 @@ def _numbered(lines: list[str], markup: str) -> str:
         label = r"(?<=\n\n)\d+\n\n|\d+\n"
     else:
         label = r"(?<=\n\n)\d+\n"
-    return re.sub(rf"(?m)^(?:{label})?(?P<times>{timing}).*", r"\n0\n\g<times>", text) + "\n0\n"
+    head = rf"(?m)^(?:{label})?(?P<times>{timing}){_CUE_SETTINGS}"
+    return re.sub(head, r"\n0\n\g<times>\n", text) + "\n0\n"
 
 
 def _parse_substation(lines: list[str]) -> Parsed:
@@ -83,7 +92,8 @@ def _parse_substation(lines: list[str]) -> Parsed:
     for number, line in enumerate(lines, 1):
         if line.startswith("Dialogue:"):
             try:
-                cues += _cues(SSAFile.from_string(line, "ass"), "ass")
+                with warnings.catch_warnings(action="ignore"):  # Of layers and margins.
+                    cues += _cues(SSAFile.from_string(line, "ass"), "ass")
             except (ValueError, TypeError):
                 untimed.append(number)
     return Parsed(tuple(cues), tuple(untimed))

@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sitegen.curation.text import read_text
+from sitegen.curation.text import guess_warning, read_text
 from sitegen.errors import SitegenError
 from sitegen.subtitles.cues import in_order
 from sitegen.subtitles.finding import SubtitleFile
 from sitegen.subtitles.logs import is_camera_log
 from sitegen.summary import Subtitles
+
+_CHARACTERS_JUDGED = 500_000
+_NUMBERS_AND_TIMES = rb"(?m)^[-\d:,.> ]+\r?\n"
 
 
 @dataclass(frozen=True)
@@ -24,16 +27,19 @@ def read_subtitles(file: SubtitleFile, encoding: str | None = None) -> SubtitleR
     from sitegen.subtitles.parsing import parse  # Slow to import, and most builds need none.
 
     try:
-        text = read_text(file.path).text
+        text = read_text(file.path, encoding, ignoring=_NUMBERS_AND_TIMES)
     except SitegenError as error:
         return SubtitleReading(None, (str(error),))
-    parsed = parse(text)
+    # A drone writes a cue for every frame, so a long file is judged by its start.
+    parsed = parse(text.text[:_CHARACTERS_JUDGED])
+    if is_camera_log([cue.text for cue in parsed.cues if cue.text]):
+        return _unused(file, "it is a camera's log, which may tell where the video was taken")
+    if len(text.text) > _CHARACTERS_JUDGED:
+        parsed = parse(text.text)
     cues = in_order(parsed.cues)
     if not cues:
         return _unused(file, "it holds no cues in SRT, WebVTT or SubStation form")
-    if is_camera_log([cue.text for cue in cues]):
-        return _unused(file, "it is a camera's log, which may tell where the video was taken")
-    warnings = []
+    warnings = [guess_warning(file.path, text.guessed)] if text.guessed else []
     if lines := parsed.untimed_lines:
         warnings.append(
             f"{file.path}, line {lines[0]}: this cue's times cannot be read, so it is left out"
@@ -44,7 +50,7 @@ def read_subtitles(file: SubtitleFile, encoding: str | None = None) -> SubtitleR
             f"{file.path}: the cue {backward[0].text[:40]!r} ends before it starts"
             f"{_and_others(backward)}, so its end is guessed. Mend its times."
         )
-    return SubtitleReading(Subtitles(file.language, cues), tuple(warnings))
+    return SubtitleReading(Subtitles(file.language, cues, kind=file.kind), tuple(warnings))
 
 
 def _unused(file: SubtitleFile, reason: str) -> SubtitleReading:

@@ -1,23 +1,27 @@
 """What a master carries besides picture and sound: text subtitles and named chapters."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 import av
 from av.container import InputContainer
-from av.stream import Stream
+from av.stream import Disposition, Stream
+from av.subtitles.codeccontext import SubtitleCodecContext
+from av.subtitles.subtitle import AssSubtitle
 from av.video.stream import VideoStream
 
 from sitegen.subtitles.cues import in_order, plain_text
 from sitegen.subtitles.languages import language_of_tag
 from sitegen.subtitles.logs import is_camera_log
-from sitegen.summary import Chapter, Cue, Subtitles
+from sitegen.summary import Chapter, Cue, SubtitleKind, Subtitles
 from sitegen.video.clock import Clock
 
 # The text codecs, and the markup of each.
 _MARKUP = {"subrip": "srt", "srt": "srt", "text": "srt", "mov_text": "srt", "webvtt": "vtt"}
 _MARKUP |= {"ass": "ass", "ssa": "ass"}
+_CLOSED_CAPTIONS = "cc_dec"  # A broadcast's line 21, which only a decoder can make into text.
 _ASS_FIELDS_BEFORE_TEXT = 8
 # What a program or a camera calls a chapter, around its number or time.
 _DEFAULT_TITLE = re.compile(
@@ -50,12 +54,18 @@ class CarriedCollector:
         self._film = film
         self._tracks = list(film.container.streams.subtitles)
         self._cues: dict[int, list[Cue]] = {
-            track.index: [] for track in self._tracks if _codec_name(track) in _MARKUP
+            track.index: []
+            for track in self._tracks
+            if _codec_name(track) in (*_MARKUP, _CLOSED_CAPTIONS)
         }
 
     def offer(self, packet: "av.Packet[Any]") -> None:
         cues = self._cues.get(packet.stream_index)
-        if cues is not None and packet.pts is not None:
+        if cues is None or packet.pts is None:
+            return
+        if _codec_name(packet.stream) == _CLOSED_CAPTIONS:
+            cues += _closed_captions(packet)
+        else:
             start = float(packet.pts * packet.time_base)
             end = start + float((packet.duration or 0) * packet.time_base)
             cues.append(Cue(start, end, _words(bytes(packet), _codec_name(packet.stream))))
@@ -75,13 +85,35 @@ class CarriedCollector:
             elif is_camera_log([cue.text for cue in cues]):
                 unused.append(f"Its subtitle track {number} is not used: it is a camera's log.")
             elif cues:
-                subtitles.append(Subtitles(language_of_tag(track.language or ""), cues))
+                subtitles.append(
+                    Subtitles(language_of_tag(track.language or ""), cues, _kind(track))
+                )
         chapters = _named_chapters(self._film, origin, duration)
+        subtitles.sort(key=lambda each: each.kind == "forced")
         return Carried(tuple(dict.fromkeys(subtitles)), chapters, tuple(unused))
 
 
 def _codec_name(track: Stream) -> str:
     return track.codec_context.name if track.codec_context else ""
+
+
+def _kind(track: Stream) -> SubtitleKind:
+    if track.disposition & Disposition.forced:
+        return "forced"
+    return "sdh" if track.disposition & Disposition.hearing_impaired else ""
+
+
+def _closed_captions(packet: "av.Packet[Any]") -> list[Cue]:
+    """The caption that this packet takes off the screen, if any."""
+    codec = packet.stream.codec_context
+    assert isinstance(codec, SubtitleCodecContext)
+    with suppress(av.FFmpegError):
+        if shown := codec.decode2(packet):
+            start = shown.pts / av.time_base
+            end = start + shown.end_display_time / 1000
+            lines = (each.ass for each in shown if isinstance(each, AssSubtitle))
+            return [Cue(start, end, _words(line, "ass")) for line in lines]
+    return []
 
 
 def _words(data: bytes, codec: str) -> str:

@@ -4,9 +4,16 @@ import io
 import os
 from bisect import bisect_right
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
+
+import av
+from av.container import InputContainer
+from av.video.stream import VideoStream
+
+from sitegen.errors import SitegenError
 
 
 class JoinedBytes(io.RawIOBase):
@@ -39,16 +46,50 @@ class JoinedBytes(io.RawIOBase):
         return count
 
 
+@dataclass(frozen=True)
+class Part:
+    """A part that is a whole file. Its picture's times are in seconds from the file's start."""
+
+    path: Path
+    start: float
+    end: float
+    codec: str
+    parameters: bytes | None
+
+
+def describe_part(path: Path, film: VideoStream) -> Part:
+    assert isinstance(film.container, InputContainer)
+    tick, codec = float(film.time_base or 0), film.codec_context
+    start = (film.start_time or 0) * tick - (film.container.start_time or 0) / av.time_base
+    return Part(path, start, start + (film.duration or 0) * tick, codec.name, codec.extradata)
+
+
 class PartList(io.BytesIO):
     """A script for FFmpeg's concat demuxer, for parts that are whole files, as a camera's are.
 
-    Each part starts where the picture of the one before ends, though its sound may last longer.
+    Each part's picture starts where the one before ends, though their sound may last longer.
     """
 
-    def __init__(self, parts: Sequence[Path], lengths: Sequence[float]) -> None:
-        lines = [b"ffconcat version 1.0"]
-        for part, seconds in zip(parts, lengths, strict=True):
-            quoted = os.fsencode(part.absolute()).replace(b"'", rb"'\''")
-            lines += [b"file 'file:%s'" % quoted, b"duration %.6f" % seconds]
+    def __init__(self, parts: Sequence[Part]) -> None:
+        first, lines = parts[0], [b"ffconcat version 1.0"]
+        for part, next_start in zip(parts, [*(each.start for each in parts[1:]), 0], strict=True):
+            _check_alike(first, part)
+            quoted = os.fsencode(part.path.absolute()).replace(b"'", rb"'\''")
+            lines += [b"file 'file:%s'" % quoted, b"duration %.6f" % (part.end - next_start)]
         super().__init__(b"\n".join(lines))
-        self.name = str(parts[0])
+        self.name = str(first.path)
+        # Converting puts H.264's parameters among the pictures, where they are free to change.
+        convert = any(part.parameters != first.parameters for part in parts)
+        self.options = {
+            "format_whitelist": "concat,mov,mxf",
+            "safe": "0",
+            "auto_convert": str(int(convert)),
+        }
+
+
+def _check_alike(first: Part, part: Part) -> None:
+    if part.codec != first.codec or (part.codec == "hevc" and part.parameters != first.parameters):
+        raise SitegenError(
+            f"{part.path}: it is named as a part of {first.path.name}, but is encoded otherwise."
+            " Rename it, to give it a page of its own."
+        )

@@ -12,7 +12,7 @@ from av.video.stream import VideoStream
 
 from sitegen.errors import SitegenError
 from sitegen.video.formats import DEMUXERS, MAX_HOURS, MAX_SIDE_PIXELS
-from sitegen.video.joining import JoinedBytes, PartList
+from sitegen.video.joining import JoinedBytes, PartList, describe_part
 from sitegen.video.parts import parts_of
 
 DECODER_OPTIONS = {"max_pixels": str(MAX_SIDE_PIXELS**2)}
@@ -139,15 +139,12 @@ def _open_whole(path: Path, options: dict[str, str]) -> InputContainer:
     if path.suffix.lower() == ".vob":
         return _open(path, options, JoinedBytes(parts))
     # Each part is opened by itself first, so none can be a list that names other files.
-    lengths = [_picture_seconds(part) for part in parts]
-    joining = {"format_whitelist": "concat,mov,mxf", "safe": "0", "auto_convert": "0"}
-    return _open(path, options | joining, PartList(parts, lengths))
-
-
-def _picture_seconds(part: Path) -> float:
-    with _open(part, {"format_whitelist": "mov,mxf"}) as container:
-        film = _main_picture(container, part)
-        return float((film.duration or 0) * (film.time_base or 0))
+    described = []
+    for part in parts:
+        with _open(part, {"format_whitelist": "mov,mxf"}) as container:
+            described.append(describe_part(part, _main_picture(container, part)))
+    listed = PartList(described)
+    return _open(path, options | listed.options, listed)
 
 
 def _open(

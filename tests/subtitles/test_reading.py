@@ -53,9 +53,9 @@ CUES = (
 )
 
 
-def read(folder, data):
+def read(folder, data, encoding=None):
     (folder / "a.srt").write_bytes(data)
-    return read_subtitles(SubtitleFile(folder / "a.srt", "it"))
+    return read_subtitles(SubtitleFile(folder / "a.srt", "it"), encoding)
 
 
 @pytest.mark.parametrize(
@@ -65,19 +65,27 @@ def read(folder, data):
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"], ids=repr)
 def test_cues_are_plain_text_in_time_order(tmp_path, text, encoding, line_end):
     data = text.replace("\n", line_end).encode(encoding)
-    assert read(tmp_path, data).subtitles == Subtitles("it", CUES)
+    assert read(tmp_path, data, "cp1252").subtitles == Subtitles("it", CUES)
 
 
 @pytest.mark.parametrize(
-    "words",
+    ("words", "encoding"),
     [
-        *("La città è bella", "È arrivato", "Più tardi", "Sì", "L’arrivo", "“Costa 5 €”"),
-        *("Noël", "À Nice", "Où es-tu ?", "Voilà la fête du village, où l’été commence déjà."),
+        *((words, "cp1252") for words in ("È arrivato", "Più tardi", "À Nice", "Où es-tu ?")),
+        ("Паром опаздывает.", "cp1251"),
+        ("Prom się spóźnia, czekamy na przystań.", "cp1250"),
     ],
 )
-def test_one_short_cue_in_the_western_windows_encoding(tmp_path, words):
-    data = f"1\n00:00:01,000 --> 00:00:02,000\n{words}\n".encode("cp1252")
-    assert read(tmp_path, data).subtitles.cues == (Cue(1, 2, words),)
+def test_an_old_encoding_is_guessed_from_the_words_and_named(tmp_path, words, encoding):
+    reading = read(tmp_path, f"1\n{ONE}\n{words}\n".encode(encoding))
+    assert reading.subtitles.cues == (Cue(1, 2.5, words),)
+    assert "a.srt: its encoding was guessed" in reading.warnings[0]
+
+
+@pytest.mark.parametrize("saved_as", ["cp1252", "utf-8", "utf-16"])
+def test_a_stated_encoding_settles_what_cannot_be_guessed(tmp_path, saved_as):
+    reading = read(tmp_path, f"1\n{ONE}\nNoël è\n".encode(saved_as), "cp1252")
+    assert (reading.subtitles.cues, reading.warnings) == ((Cue(1, 2.5, "Noël è"),), ())
 
 
 ONE, TWO = "00:00:01,000 --> 00:00:02,500", "00:00:03,000 --> 00:00:04,000"
@@ -92,6 +100,9 @@ LOOSE = {
     "a heading": f"Typed by Ann\n\n1\n{ONE}\nIn\n1962\n\n2\n{TWO}\n7\n",
     "short times": "1\n0:0:1-->0:00:02.5\nIn\n1962\n\n2\n00:03 -> 00:04,0000\n7",
     "typeset arrows": f"1\n{ONE}\nIn\n1962\n\n2\n{TWO}\n7".replace("-->", "—>").replace(",", ":"),
+    "no arrows": f"1\n{ONE}\nIn\n1962\n\n2\n{TWO}\n7".replace("-->", "-"),
+    "sbv": "0:00:01.000,0:00:02.500\nIn\n1962\n\n0:00:03.000,0:00:04.000\n7",
+    "one line": f"1 {ONE} In\n1962\n2 {TWO} 7",
     "positions": f"1\n{ONE}  X1:10 X2:20 Y1:30 Y2:40\nIn<br>1962\n\n2\n{TWO}\n7",
     "files joined": f"1\n{TWO}\n7\n\n\ufeff1\n{ONE}\nIn\n1962\n\n2\n{TWO}\n7",
     "vtt with commas": f"WEBVTT\nKind: captions\n{ONE} align:start\n \nIn\n1962\n\nb\n{TWO}\n\n7",
@@ -127,11 +138,12 @@ def test_words_stay_words(tmp_path, head, written, meant):
     ("text", "line"),
     [
         (SRT.replace("01:00:05,000", "01:0O:05,000"), 10),
+        (SRT.replace("01:00:05,000", "O1:00:05,000"), 10),
         (SRT.replace(" 01:00:06,000", ""), 10),
         (VTT.replace("01:00:06.000", "01:00:0b.000"), 9),
         (ASS.replace("1:00:05.00", "soon"), 6),
     ],
-    ids=["a letter", "no end", "vtt", "ass"],
+    ids=["a letter", "a first letter", "no end", "vtt", "ass"],
 )
 def test_a_cue_without_times_costs_that_cue_alone(tmp_path, text, line):
     reading = read(tmp_path, text.encode())
@@ -197,3 +209,18 @@ def test_a_cameras_log_is_no_subtitle(tmp_path, form, count):
 )
 def test_people_may_speak_of_numbers(tmp_path, form, count):
     assert len(read(tmp_path, numbered(form, count)).subtitles.cues) == count
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        (["a", "a", "a|b", "b", "b|c", "c", "c|d"], ["a", "b", "c", "d"]),
+        (["a", "a|b", "a|b|c", "b|c|d"], ["a", "b", "c", "d"]),
+        (["la", "la", "la", "la|di"], ["la", "la", "la", "la|di"]),
+    ],
+    ids=["automatic captions", "roll-up", "a song"],
+)
+def test_lines_that_roll_up_the_screen_are_kept_once(tmp_path, written, meant):
+    text = "".join(f"0:0{n} --> 0:0{n + 1}\n{words}\n\n" for n, words in enumerate(written))
+    cues = read(tmp_path, text.replace("|", "\n").encode()).subtitles.cues
+    assert [cue.text.replace("\n", "|") for cue in cues] == meant

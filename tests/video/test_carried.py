@@ -90,3 +90,19 @@ def test_default_names_and_a_cameras_marks_are_no_chapters(tmp_path, form):
 def test_a_name_may_have_a_number(tmp_path, form):
     titles = [form.replace("#", n) for n in "123"]
     assert [chapter.title for chapter in carried(tmp_path, titles=titles).chapters] == titles
+
+
+def test_a_broadcasts_closed_captions(tmp_path):
+    captions = tmp_path / "a.scc"  # "Hi" is loaded and shown, then cleared.
+    lines = ["00:00:01:00\t9420 9470 c8e9 942f", "00:00:03:00\t942c", "00:00:03:20\t8080"]
+    captions.write_text("\n\n".join(["Scenarist_SCC V1.0", *lines, ""]))
+    plain, path = write_video(tmp_path / "plain.mov", still_shots(4)), tmp_path / "a.mov"
+    with av.open(plain) as film, av.open(captions) as words, av.open(path, "w") as output:
+        copies = {each: output.add_stream_from_template(each.streams[0]) for each in (film, words)}
+        for source, stream in copies.items():
+            for packet in [packet for packet in source.demux() if packet.size]:
+                packet.stream = stream
+                output.mux(packet)
+    [track] = read_video(path, list, {}, CopySettings(), lambda _: None, 1).carried.subtitles
+    [cue] = track.cues
+    assert (cue.start, cue.end, cue.text) == (pytest.approx(1, abs=0.15), pytest.approx(3), "Hi")

@@ -3,10 +3,11 @@
 import numpy as np
 import pytest
 
+from sitegen.errors import SitegenError
 from sitegen.video.grab import grab_thumbnail
 from sitegen.video.parts import parts_of, recordings
-from tests.clips import RATE, SAMPLE_RATE, scene, still_shots, tone, write_video
-from tests.video.probing import heard, payloads, played, read
+from tests.clips import RATE, SAMPLE_RATE, scene, still_shots, tone, write_clip, write_video
+from tests.video.probing import heard, payloads, played, read, shown
 
 
 def grouped(folder, names):
@@ -116,3 +117,28 @@ def test_a_cameras_chapters_are_copied_as_one(tmp_path):
 )
 def test_a_cameras_chapters_are_encoded_as_one(tmp_path, form, how):
     assert_reads_as_one(write_chapters(tmp_path / "AA0012", form, **how)[0], 9)
+
+
+def test_chapters_whose_parameters_differ_are_still_one(tmp_path):
+    paths = write_chapters(tmp_path)
+    paths[1] = write_chapters(tmp_path / "b", options={"crf": "30", "refs": "1"})[1].replace(
+        paths[1]
+    )
+    assert_reads_as_one(paths[0], 9)
+
+
+def test_a_chapter_that_cannot_be_read_is_named_and_opens_nothing_else(tmp_path):
+    paths = write_chapters(tmp_path)
+    write_clip(tmp_path / "private.mp4")
+    paths[2].write_text("ffconcat version 1.0\nfile private.mp4\n")
+    with pytest.raises(SitegenError, match=r"GH030042\.MP4: it is not a video"):
+        read(paths[0])
+
+
+def test_chapters_keep_their_rotation(tmp_path):
+    paths = write_chapters(
+        tmp_path, prepare=lambda out: out.streams.video[0].set_display_rotation(90)
+    )
+    outcome = read(paths[0])
+    assert (outcome.source.width, outcome.source.height) == (128, 192)
+    assert shown(outcome.copy, -1).shape == (192, 128, 3)
