@@ -96,12 +96,13 @@ def _is_another_page(old: Pixels, new: Pixels, still: Mask, changed: Mask) -> bo
 
 
 def _lines(written: Mask) -> Indices:
-    """The number of each written pixel's line; 0 for paper, specks and notes in the margins."""
+    """The number of each written pixel's line; 0 for all that is no line, or is in a margin."""
     words_joined = cv2.morphologyEx(written.view(np.uint8), cv2.MORPH_CLOSE, np.ones((1, 5)))
     _, line_of, boxes, _ = cv2.connectedComponentsWithStats(words_joined)
-    left, width = boxes[:, cv2.CC_STAT_LEFT], boxes[:, cv2.CC_STAT_WIDTH]
+    left, _, width, height, _ = boxes.T
     central = (left + width > MARGIN_COLUMNS) & (left < written.shape[1] - MARGIN_COLUMNS)
-    return np.where(written & (central & (width >= SHORTEST_LINE)).take(line_of), line_of, 0)
+    is_line = central & (width >= np.maximum(SHORTEST_LINE, height))
+    return np.where(written & is_line.take(line_of), line_of, 0)
 
 
 def _timed(times: Seconds, changed: Pixels) -> tuple[float, float]:
