@@ -3,7 +3,7 @@
 import html
 from collections.abc import Mapping
 
-from sitegen.exports.chapters import chapters
+from sitegen.exports.chapters import Section, chapters
 from sitegen.exports.urls import (
     COLLECTION_FILE,
     MANIFEST_FILE,
@@ -23,7 +23,7 @@ LanguageMap = dict[str, list[str]]
 
 
 def manifest(summary: Summary, address: str, base_url: str, words: Mapping[str, str]) -> Resource:
-    """One canvas painted with the video, and a Range for each picture of the default level.
+    """One canvas painted with the video, and a Range for each chapter.
 
     `words` are the video page's, which name the catalogue's fields.
     """
@@ -105,10 +105,24 @@ def _canvas(summary: Summary, folder: str) -> Resource:
             "height": source.height,
             "duration": duration,
             "thumbnail": [_picture(folder + summary.poster_frame.image, summary)],
+            "placeholderCanvas": _poster_canvas(summary, folder),
             "items": [_annotations(canvas, "painting", [video])],
             "annotations": captions and [_annotations(canvas, "supplementing", captions)],
         }
     )
+
+
+def _poster_canvas(summary: Summary, folder: str) -> Resource:
+    """Ramp and Clover take their poster from this, and not from the thumbnail."""
+    canvas = f"{folder}canvas/poster"
+    poster = _picture(folder + summary.poster_frame.image, summary)
+    return {
+        "id": canvas,
+        "type": "Canvas",
+        "width": poster["width"],
+        "height": poster["height"],
+        "items": [_annotations(canvas, "painting", [poster])],
+    }
 
 
 def _annotations(canvas: str, motivation: str, bodies: list[Resource]) -> Resource:
@@ -135,21 +149,23 @@ def _contents(summary: Summary, folder: str) -> Resource:
         "type": "Range",
         "label": _plain(summary.title),
         "items": [
-            {
-                "id": f"{folder}range/{number}",
-                "type": "Range",
-                "label": _plain(chapter.label),
-                "thumbnail": [_picture(folder + chapter.image, summary)],
-                "items": [
-                    {
-                        "id": f"{folder}canvas#t={chapter.start:.3f},{chapter.end:.3f}",
-                        "type": "Canvas",
-                    }
-                ],
-            }
+            _range(f"{folder}range/{number}", chapter, summary, folder)
             for number, chapter in enumerate(chapters(summary), 1)
         ],
     }
+
+
+def _range(url: str, chapter: Section, summary: Summary, folder: str) -> Resource:
+    stretch = f"{folder}canvas#t={chapter.start:.3f},{chapter.end:.3f}"
+    return _without_empty(
+        {
+            "id": url,
+            "type": "Range",
+            "label": _plain(chapter.label),
+            "thumbnail": chapter.image and [_picture(folder + chapter.image, summary)],
+            "items": [{"id": stretch, "type": "Canvas"}],
+        }
+    )
 
 
 def _picture(url: str, summary: Summary) -> Resource:

@@ -6,7 +6,7 @@ Both need absolute addresses, so without a base URL there is nothing to tell.
 import math
 from collections.abc import Mapping
 
-from sitegen.exports.chapters import chapters
+from sitegen.exports.chapters import chapters, pictures
 from sitegen.exports.dates import exact_date
 from sitegen.exports.urls import PAGE_FILE, folder_url, site_url, video_type, video_url
 from sitegen.settings import SiteSettings
@@ -54,7 +54,7 @@ def collection_open_graph(
 
 
 def video_object(summary: Summary, address: str, site: SiteSettings) -> dict[str, object]:
-    """A VideoObject for a JSON-LD `<script>`. Captioned chapters are its key moments."""
+    """A VideoObject for a JSON-LD `<script>`. Titled chapters and captions are key moments."""
     if not site.base_url:
         return {}
     folder = folder_url(site.base_url, address)
@@ -72,7 +72,8 @@ def video_object(summary: Summary, address: str, site: SiteSettings) -> dict[str
         "duration": f"PT{minutes // 60}H{minutes % 60}M{seconds}S",
         "dateCreated": date,
         # Google wants the day of first publication, and the catalogue's is the only one known.
-        "uploadDate": date if len(date) == len("1962-03-04") else "",
+        # It also wants a time and a zone: noon is on that day almost everywhere.
+        "uploadDate": f"{date}T12:00:00Z" if len(date) == len("1962-03-04") else "",
         "creditText": details.creator,
         "keywords": details.subject,
         "copyrightNotice": details.rights,
@@ -84,14 +85,15 @@ def video_object(summary: Summary, address: str, site: SiteSettings) -> dict[str
 
 
 def _clips(summary: Summary, page: str) -> list[dict[str, object]]:
+    """Google wants the time in the query, and no two clips that start together."""
+    named = {part.start: part for part in (*pictures(summary), *chapters(summary)) if part.title}
     return [
         {
             "@type": "Clip",
             "name": chapter.label,
             "startOffset": round(chapter.start, 3),
             "endOffset": round(chapter.end, 3),
-            "url": f"{page}#t={chapter.start:.3f}",
+            "url": f"{page}?t={chapter.start:.3f}",
         }
-        for chapter in chapters(summary)
-        if chapter.caption
+        for _, chapter in sorted(named.items())
     ]

@@ -6,6 +6,7 @@ from urllib.parse import quote, urljoin, urlsplit
 from sitegen.summary import Summary
 
 PAGE_FILE = "index.html"
+EMBED_FILE = "embed.html"
 MANIFEST_FILE = "manifest.json"
 COLLECTION_FILE = "collection.json"
 

@@ -30,25 +30,39 @@ def write_page(
     styles: Sequence[str],
     scripts: Sequence[str],
     **context: object,
-) -> None:
+) -> dict[str, object]:
     """Write index.html, style.css, script.js, the logo and the theme's assets into `folder`.
 
-    `styles` and `scripts` are paths under `static/`. The styles are joined between base.css and
-    theme.css, and the scripts with all that they import.
+    `styles` and `scripts` are paths under `static/`. Return all that the template was given.
     """
-    style = joined_style(["base.css", *styles, "theme.css"], site)
-    if site.colour is not None:
-        style += accent_style(site.colour)
     context |= {
         "site": site,
         "words": load_words("base", site) | load_words(page, site),
-        "style": _write_versioned(folder / "style.css", style),
-        "script": _write_versioned(folder / "script.js", joined_script(scripts, site)),
+        "style": write_style(folder / "style.css", styles, site),
+        "script": write_script(folder / "script.js", [*scripts, "theme.js"], site),
         "logo": _copy_logo(site.logo, folder) if site.logo else None,
     }
     if site.theme and (site.theme / "_assets").is_dir():
         _copy_assets(site.theme / "_assets", folder / "_assets")
-    (folder / "index.html").write_bytes(_render(f"{page}.html", site, context).encode())
+    write_template(f"{page}.html", folder / "index.html", site, context)
+    return context
+
+
+def write_style(target: Path, styles: Sequence[str], site: SiteSettings) -> str:
+    """Join these paths under `static/` between base.css and theme.css. Return the address."""
+    accent = "" if site.colour is None else accent_style(site.colour)
+    return _write_versioned(target, joined_style(["base.css", *styles, "theme.css"], site) + accent)
+
+
+def write_script(target: Path, scripts: Sequence[str], site: SiteSettings) -> str:
+    """Join these paths under `static/` with all that they import. Return the address."""
+    return _write_versioned(target, joined_script(scripts, site))
+
+
+def write_template(
+    template: str, target: Path, site: SiteSettings, context: dict[str, object]
+) -> None:
+    target.write_bytes(_render(template, site, context).encode())
 
 
 def check_site_settings(site: SiteSettings) -> None:
@@ -59,6 +73,7 @@ def check_site_settings(site: SiteSettings) -> None:
         _check_logo(site.logo)
     _compile(_theme_templates(site), site)
     joined_style(["base.css", "theme.css"], site)
+    joined_script(["theme.js"], site)
     for english in sorted(TEMPLATES.glob("words/*.en.json")):
         load_words(english.name.removesuffix(".en.json"), site)
 

@@ -4,12 +4,18 @@ The scripts are ES modules, so that each says what it needs and `tsc` can check 
 refuse modules on file://, so they are joined into one plain script, each after those that it
 imports. They then share one scope: import by name, without `as`, and give no two the same
 top-level name.
+
+The shipped files lose their comments and spaces. A theme's stay as they were written.
 """
 
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
+from pathlib import Path
+
+import rcssmin
+import rjsmin
 
 from sitegen.errors import SitegenError
 from sitegen.settings import SiteSettings
@@ -17,12 +23,14 @@ from sitegen.theme import STATIC, read_text
 
 IMPORT = re.compile(r"""^import\s+(?:\{[\w\s,$]*\}\s*from\s*)?["'](\.[^"']+)["'];?\n?""", re.M)
 EXPORT = re.compile(r"^export (?=async |function |const |let |class )", re.M)
-COMMENT_OR_INDENT = re.compile(r"^ *(?:/\*(?s:.*?)\*/\n|//.*\n|\n)|^ +", re.M)
 
 
 def joined_style(names: Sequence[str], site: SiteSettings) -> str:
     """`names` are paths under `static/`."""
-    return "\n".join(_text(name, site) for name in names)
+    return "\n".join(
+        read_text(own) if (own := _own(name, site)) else rcssmin.cssmin(_shipped(name))
+        for name in names
+    )
 
 
 def joined_script(names: Sequence[str], site: SiteSettings) -> str:
@@ -33,27 +41,39 @@ def joined_script(names: Sequence[str], site: SiteSettings) -> str:
         if name in seen:
             return
         seen.add(name)
-        text = _text(name, site)
-        # A theme's script may rely on all that the one which it replaces imports.
-        for path in IMPORT.findall(f"{_shipped(name)}\n{text}"):
-            yield from with_imports(
-                posixpath.normpath(posixpath.join(posixpath.dirname(name), path))
-            )
-        yield EXPORT.sub("", IMPORT.sub("", text))
+        own = _own(name, site)
+        text = read_text(own) if own else _shipped(name)
+        folder = posixpath.dirname(name)
+        for path in IMPORT.findall(text):
+            yield from with_imports(posixpath.normpath(posixpath.join(folder, path)))
+        plain = EXPORT.sub("", IMPORT.sub("", text))
+        yield plain if own else rjsmin.jsmin(plain)
 
     return "\n".join(['"use strict";', *(text for name in names for text in with_imports(name))])
 
 
-def _text(name: str, site: SiteSettings) -> str:
-    if site.theme and (site.theme / name).is_file():
-        return read_text(site.theme / name)
-    if not (STATIC / name).is_file():
-        raise SitegenError(f"{name}: a script imports it, but there is no such file in the theme.")
-    return _shipped(name)
+def outdated_scripts(site: SiteSettings) -> list[Path]:
+    """The theme's scripts that are left out: only a module can take a module's place."""
+    scripts = sorted(site.theme.glob("*/*.js")) if site.theme else []
+    return [path for path in scripts if not _own(f"{path.parent.name}/{path.name}", site)]
+
+
+def _own(name: str, site: SiteSettings) -> Path | None:
+    """The theme's file of this name, if it has one that can be used."""
+    if not site.theme or not (site.theme / name).is_file():
+        return None
+    if _is_module(STATIC / name) and not _is_module(site.theme / name):
+        return None
+    return site.theme / name
+
+
+def _is_module(path: Path) -> bool:
+    text = read_text(path) if path.is_file() else ""
+    return bool(IMPORT.search(text) or EXPORT.search(text))
 
 
 @cache
 def _shipped(name: str) -> str:
-    """Without comments and indentation, which only the source's readers need."""
-    path = STATIC / name
-    return COMMENT_OR_INDENT.sub("", read_text(path)) if path.is_file() else ""
+    if not (STATIC / name).is_file():
+        raise SitegenError(f"{name}: a script imports it, but there is no such file in the theme.")
+    return read_text(STATIC / name)

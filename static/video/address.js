@@ -1,45 +1,58 @@
-import { find, readFragment, timeFragment } from "./common.js";
+// The state as a fragment: #t=START,END&level=N&open=3-9,3-5&lang=it&captions=off&in=1&out=2
 
-/** The page's own address, `#t=START,END&level=N`. `onVisit` gets the valid parts of a new one. */
-export function createAddress(data, total, { onVisit }) {
-  const fragment = ({ span, level }) =>
-    `#${span ? `${timeFragment(span.start, span.end)}&` : ""}level=${level}`;
+import { timeFragment } from "./common.js";
 
-  function visit() {
-    let { span, level } = readFragment(location.hash);
-    if (span?.start >= data.duration) span = undefined;
-    if (level >= total) level = undefined;
-    if (span || level !== undefined || !location.hash) onVisit({ span, level });
-  }
+const TIME = String.raw`((?:\d+:){0,2}\d+(?:\.\d*)?)`;
 
-  addEventListener("hashchange", visit);
-  // These links would otherwise replace the fragment, and with it the visitor's place.
-  find(".actions nav").addEventListener("click", (event) => {
-    const section = event.target.hash && find(event.target.hash);
-    if (!section) return;
-    event.preventDefault();
-    section.tabIndex = -1;
-    section.focus({ preventScroll: true });
-    section.scrollIntoView();
+const secondsOf = (text) => text?.split(":").reduce((sum, part) => sum * 60 + Number(part), 0);
+
+/** A Media Fragments range as a part, or undefined if it is absent or malformed. */
+function readRange(text) {
+  const match = text?.match(`^(?:npt:)?(?=.)${TIME}?(?:,${TIME})?$`);
+  if (!match) return undefined;
+  const [start = 0, end] = match.slice(1).map(secondsOf);
+  return end <= start ? undefined : { start, end };
+}
+
+/** The part that a link to the video plays, without the margin that the link has for safety. */
+export function linkedPart(link, { margin }) {
+  const { start, end } = readRange(link.hash.slice("#t=".length));
+  return { start: Math.max(start - margin, 0), end };
+}
+
+/**
+ * What the page's address asks for. Whatever is malformed or out of range keeps its default.
+ * @param {import("./film.js").Film} film
+ */
+export function readAddress({ duration, total, defaultLevel }) {
+  const fields = new URLSearchParams(location.hash.slice(1));
+  // Search engines link to a moment by the query.
+  const part = readRange(fields.get("t") ?? new URLSearchParams(location.search).get("t"));
+  const level = Number(fields.get("level")?.match(/^\d+$/)?.[0]);
+  const [start, end] = ["in", "out"].map((name) => {
+    const time = readRange(fields.get(name))?.start;
+    return time <= duration ? time : undefined;
   });
-
   return {
-    visit,
-    /** A `step` is one that Back undoes. */
-    remember(state, { step = false } = {}) {
-      const hash = fragment(state);
-      if (hash !== location.hash) history[step ? "pushState" : "replaceState"](null, "", hash);
-    },
-    async copy(state) {
-      const button = find("#copy-link");
-      const link = new URL(fragment(state), location.href).href;
-      try {
-        await navigator.clipboard.writeText(link);
-        button.textContent = data.words.copied;
-        setTimeout(() => (button.textContent = data.words.copy_link), 2000);
-      } catch {
-        prompt(data.words.copy_link, link); // Plain HTTP has no clipboard.
-      }
-    },
+    part: part?.start < duration ? part : undefined,
+    level: level < total ? level : defaultLevel,
+    opened: fields.get("open")?.match(/\d+-\d+/g) ?? [],
+    language: fields.get("lang") ?? undefined,
+    captions: fields.get("captions") !== "off",
+    marks: end <= (start ?? 0) ? {} : { start, end },
   };
+}
+
+/** @param {import("./store.js").State} state */
+export function fragmentOf({ part, level, opened, language, captions, marks }) {
+  const fields = [
+    part && timeFragment(part.start, part.end),
+    `level=${level}`,
+    opened.length && `open=${opened}`,
+    language && `lang=${encodeURIComponent(language)}`,
+    !captions && "captions=off",
+    marks.start >= 0 && `in=${Number(marks.start.toFixed(3))}`,
+    marks.end && `out=${Number(marks.end.toFixed(3))}`,
+  ];
+  return `#${fields.filter(Boolean).join("&")}`;
 }

@@ -2,10 +2,14 @@
 
 document.documentElement.classList.add("script");
 
+/** @type {(selector: string, within?: ParentNode) => any} */
 export const find = (selector, within = document) => within.querySelector(selector);
+/** @type {(selector: string, within?: ParentNode) => any[]} */
+export const findAll = (selector, within = document) => [...within.querySelectorAll(selector)];
 export const topOf = (node) => node.getBoundingClientRect().top;
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
-export const fill = (text, values) => text.replace(/{(\w+)}/g, (whole, name) => values[name] ?? whole);
+export const fill = (text, values) =>
+  text.replace(/{(\w+)}/g, (whole, name) => values[name] ?? whole);
 
 export function element(tag, className, properties) {
   return Object.assign(document.createElement(tag), { className }, properties);
@@ -14,7 +18,7 @@ export function element(tag, className, properties) {
 export function clock(seconds) {
   const [hour, minute, second] = [seconds / 3600, seconds / 60 % 60, seconds % 60].map(Math.floor);
   const two = (number) => String(number).padStart(2, "0");
-  return `${hour ? `${hour}:${two(minute)}` : minute}:${two(second)}`;
+  return hour ? `${hour}:${two(minute)}:${two(second)}` : `${minute}:${two(second)}`;
 }
 
 /** The place of the last item whose `key(item)` is at most `value`, or 0. The items are sorted. */
@@ -36,21 +40,9 @@ export function timeFragment(start, end) {
   return to > from ? `t=${from},${to}` : `t=${from}`;
 }
 
-/** The span and the level that an address names. Each is undefined if absent or malformed. */
-export function readFragment(hash) {
-  const fields = new URLSearchParams(hash.slice(1));
-  const time = String.raw`((?:\d+:){0,2}\d+(?:\.\d*)?)`;
-  const match = fields.get("t")?.match(`^(?:npt:)?(?=.)${time}?(?:,${time})?$`) ?? [];
-  const seconds = (text) => text?.split(":").reduce((sum, part) => sum * 60 + Number(part), 0);
-  const [, start = 0, end] = match.map(seconds);
-  return {
-    span: match.length && !(end <= start) ? { start, end } : undefined,
-    level: /^\d+$/.test(fields.get("level")) ? Number(fields.get("level")) : undefined,
-  };
-}
+/** Act on clicks on a control, unless a theme has left it out. */
+export const onClick = (selector, act) => find(selector)?.addEventListener("click", act);
 
-/** The span that a link to the video plays, without the margin that the link has for safety. */
-export function linkedSpan(link, data) {
-  const { start, end } = readFragment(link.hash).span;
-  return { start: Math.max(start - data.margin, 0), end };
-}
+/** With one of these keys held, a click or a key press is meant for the browser. */
+export const isModified = (event) =>
+  event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;

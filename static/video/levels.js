@@ -1,7 +1,19 @@
 /**
- * The hierarchy of pictures. A span is a run of keyframes, `first` to `last`, from `start` to
- * `end` in seconds, that the keyframe `index` stands for.
+ * @typedef {object} Span A run of keyframes that one picture stands for.
+ * @property {number} index The keyframe whose picture that is.
+ * @property {number} first
+ * @property {number} last
+ * @property {number} start In seconds. A level's spans tile the video.
+ * @property {number} end
+ * @property {Span[]} [within] The opened groups that it lies in, outermost first.
  */
+
+const PARTS_OF_AN_OPENED_GROUP = 6;
+
+/** How the state and the address name a group. */
+export const groupName = ({ first, last }) => `${first}-${last}`;
+
+/** The hierarchy of pictures. */
 export function createLevels({ starts, duration, lastLevels, parents }) {
   const total = starts.length;
   const byLastLevel = [];
@@ -16,6 +28,7 @@ export function createLevels({ starts, duration, lastLevels, parents }) {
     firsts[parents[index]] = firsts[left];
   }
 
+  /** @returns {Span[]} */
   function spansAt(level, first = 0, last = total - 1) {
     const spans = [];
     let span;
@@ -31,11 +44,26 @@ export function createLevels({ starts, duration, lastLevels, parents }) {
     return spans;
   }
 
-  /** A group as it was before its last few merges: in at most `most` parts. */
-  function split({ first, last }, most) {
+  /** The span itself or, if it is opened, what it was before its last few merges. */
+  function unfold(span, opened) {
+    const { first, last, within = [] } = span;
+    if (first === last || !opened.includes(groupName(span))) return [span];
     const merges = partedUntil.slice(first + 1, last + 1).sort((one, other) => other - one);
-    return spansAt(merges.slice(0, most - 1).pop(), first, last);
+    return spansAt(merges.slice(0, PARTS_OF_AN_OPENED_GROUP - 1).pop(), first, last)
+      .flatMap((part) => unfold({ ...part, within: [...within, span] }, opened));
   }
 
-  return { total, spansAt, split };
+  let latest;
+
+  /** @returns {Span[]} What the page shows. Several of its parts ask, so the answer is kept. */
+  function shown({ level, opened }) {
+    if (latest?.level !== level || latest.opened !== opened) {
+      const spans = spansAt(level);
+      const unfolded = opened.length ? spans.flatMap((span) => unfold(span, opened)) : spans;
+      latest = { level, opened, spans: unfolded };
+    }
+    return latest.spans;
+  }
+
+  return { total, spansAt, shown };
 }

@@ -1,73 +1,63 @@
 import { find } from "./common.js";
-import { downloadVideo, showNotice } from "./download.js";
+import { createMedia } from "./media.js";
 
-/** Plays spans, and stops on their last frame. `onTime` follows the playhead. */
-export function createPlayer(data, { onTime, onLeave }) {
+/** @typedef {ReturnType<typeof createPlayer>} Player */
+
+/**
+ * Plays parts, jumps over gaps and stops on a part's last frame. It alone updates the part and
+ * the moment. Each jump is told to the <video> as a "skip" event, whose detail is the gap.
+ * @param {import("./store.js").Store} store
+ */
+export function createPlayer(store) {
+  const { state } = store;
+  const { margin, frameLength, duration } = state.film;
+  /** @type {HTMLVideoElement} */
   const video = find("video");
-  const playOn = find("#play-on");
-  let wanted; // What was asked for while the video was not yet able to seek there.
-  let playing; // The span that will stop, and what to do then.
-  let downloading, animation;
+  const media = createMedia(video, state.film);
+  let afterwards, animation;
+  let visited; // Junk that the visitor went into on purpose, and so wants to see.
 
-  const time = () => (wanted ? wanted.start + data.margin : video.currentTime);
+  /** Where a part would have to start, to open on the frame now shown. */
+  const here = () => Math.max(state.moment - margin, 0);
+  const isOver = () =>
+    state.film.afterGaps(state.moment + frameLength) > duration - frameLength;
 
-  function canSeek(to) {
-    const { seekable } = video;
-    return seekable.length > 0 && seekable.end(seekable.length - 1) > to;
+  /**
+   * Go to the part's start, or to `at`, and play unless `paused`. At its end call `then`, if
+   * given, and stop unless that returns true.
+   * @param {import("./film.js").Part} part
+   */
+  function play(part, { paused = false, at = part.start + margin, then = undefined } = {}) {
+    const atEnd = at > part.start + margin && at > part.end - 2 * margin;
+    afterwards = then;
+    visited = state.film.gapAt(at);
+    media.goTo(at, paused);
+    store.update({ part, moment: at, atEnd, inSummary: Boolean(then), forward: true });
   }
 
-  /** Go to `start`, and play unless `paused`. At `end`, if there is one, call `then` or stop. */
-  function play({ start, end }, { paused = false, then = undefined } = {}) {
-    wanted = { start, end, paused, then };
-    playing = undefined;
-    playOn.hidden = true;
-    onTime(time());
-    video.preload = "metadata";
-    if (video.readyState) return begin();
-    if (video.error || paused) video.load();
-    video.currentTime = time();
-    // Phones allow sound only if playing is asked for during the tap itself.
-    if (!paused) resume();
+  /** Forget where the part ends. */
+  function release() {
+    afterwards = undefined;
+    store.update({ part: { start: here() }, atEnd: false, inSummary: false });
   }
 
-  function resume() {
-    // A refusal leaves the video paused at the right place, and errors have an event of their own.
-    video.play().catch(() => {});
+  function toggle() {
+    if (!video.paused) return media.pause();
+    if (state.moment === undefined || video.ended || (state.atEnd && isOver())) {
+      return play({ start: state.film.afterGaps(0) % duration });
+    }
+    if (state.atEnd) release();
+    if (media.isBroken()) play(state.part, { at: state.moment, then: afterwards });
+    else media.resume();
   }
 
-  function begin() {
-    if (!video.videoWidth) return fail();
-    if (!wanted) return;
-    // The copy can be a little shorter than the summary says.
-    const target = Math.min(time(), video.duration - data.frameLength);
-    if (canSeek(target) || video.src.startsWith("blob:")) video.currentTime = target;
-    else if (wanted.start || video.currentTime > data.frameLength) return download();
-    if (!downloading) find("#notice").hidden = true;
-    if (wanted.paused) video.pause();
-    else resume();
-    playing = wanted.end === undefined ? undefined : wanted;
-    wanted = undefined;
-  }
-
-  async function download() {
-    video.pause();
-    if (downloading) return;
-    downloading = true;
-    const copy = await downloadVideo(data);
-    downloading = false;
-    if (copy) video.src = copy;
-    else abandon();
-  }
-
-  function abandon() {
-    wanted = playing = undefined;
-    onLeave();
-  }
-
-  function fail() {
-    video.pause();
-    abandon();
-    showNotice(data.words.cannot_play, { dismiss: data.words.close });
+  function stopAt(end) {
+    if (afterwards?.()) return;
+    media.pause();
+    const last = Math.max(Math.min(end, video.duration) - margin, state.part.start);
+    if (media.canSeek(last)) media.seek(last);
+    afterwards = undefined;
+    store.update({ moment: last, atEnd: true, inSummary: false });
   }
 
   // Browsers overshoot the end of a `#t=` span by several frames, and `timeupdate` is as coarse.
@@ -75,49 +65,74 @@ export function createPlayer(data, { onTime, onLeave }) {
   function watch() {
     cancelAnimationFrame(animation);
     if (!video.paused) animation = requestAnimationFrame(watch);
-    if (video.readyState) onTime(time());
-    if (!playing || video.seeking || (video.paused && !video.ended)) return;
-    const { start, end, then } = playing;
-    const early = Math.max(data.frameLength, 0.05 * video.playbackRate);
-    if (video.currentTime < end - early && !video.ended) return;
-    playing = undefined;
-    if (then?.()) return;
-    video.pause();
-    const last = Math.max(Math.min(end, video.duration) - data.margin, start);
-    if (canSeek(last)) {
-      video.currentTime = last;
-      // A busy Chromium may keep the frame that it paused on until it is asked again.
-      setTimeout(() => {
-        if (video.paused && Math.abs(time() - last) < 0.001) video.currentTime = last + 0.001;
-      }, 250);
-    }
-    playOn.hidden = end > data.duration - data.frameLength;
+    if (!state.part || !media.hasArrived()) return;
+    store.update({ moment: video.currentTime });
+    if (state.atEnd || video.seeking || (video.paused && !video.ended)) return;
+    const soon = video.currentTime + Math.max(frameLength, 0.05 * video.playbackRate);
+    const { end } = state.part;
+    if (end !== undefined && (soon >= end || video.ended)) return stopAt(end);
+    const gap = state.film.gapAt(soon);
+    if (gap?.skipped && (gap !== visited || gap.reason === "withheld")) skip(gap);
   }
 
-  video.addEventListener("loadedmetadata", begin);
-  video.addEventListener("error", fail);
+  function skip(gap) {
+    const next = state.film.afterGaps(gap.end);
+    if (next > Math.min(state.part.end ?? duration, duration) - frameLength) stopAt(gap.start);
+    else if (media.canSeek(next)) media.seek(next + margin);
+    else return;
+    video.dispatchEvent(new CustomEvent("skip", { detail: gap }));
+  }
+
+  /** Paused, the part is what is left of it, so that its link opens on this frame. */
+  function notePause() {
+    if (!video.paused || !state.part || state.atEnd || !media.hasArrived()) return;
+    store.update({ moment: video.currentTime });
+    const moved = Math.abs(here() - state.part.start) > frameLength / 2;
+    if (moved) store.update({ part: { ...state.part, start: here() } });
+  }
+
   video.addEventListener("timeupdate", watch);
   video.addEventListener("ended", watch);
+  video.addEventListener("pause", notePause);
+  video.addEventListener("seeked", notePause);
   video.addEventListener("play", () => {
-    playOn.hidden = true;
+    // The browser's own controls, or a headset's, can start the video too.
+    if (!state.part) store.update({ moment: video.currentTime });
+    if (!video.paused && (!state.part || state.atEnd)) release();
+    store.update({ forward: true });
     watch();
   });
+  for (const type of ["play", "pause", "emptied"]) {
+    video.addEventListener(type, () => store.update({ playing: !video.paused }));
+  }
   video.addEventListener("seeking", () => {
-    // The visitor has left the span by the browser's own controls.
-    const now = video.currentTime;
-    if (playing && (now < playing.start - data.frameLength || now > playing.end)) abandon();
+    if (!media.hasArrived() || !media.isForeignSeek()) return;
+    const moment = video.currentTime;
+    visited = state.film.gapAt(moment);
+    store.update({ moment, atEnd: false });
+    if (!(state.part?.start <= moment && moment < state.part.end)) release();
   });
-  playOn.addEventListener("click", () => {
-    video.focus({ preventScroll: true });
-    resume();
+  addEventListener("online", () => {
+    if (state.part && media.isBroken()) media.goTo(state.moment, video.paused);
   });
 
   return {
     play,
-    pause() {
-      wanted = playing = undefined;
-      playOn.hidden = true;
-      video.pause();
+    toggle,
+    here,
+    isOver,
+    pause: media.pause,
+    /** Pause, and leave the part and the summary. */
+    stop() {
+      media.pause();
+      release();
+    },
+    /** As before anything was played. */
+    reset() {
+      media.pause();
+      afterwards = undefined;
+      const nothing = { part: undefined, moment: undefined };
+      store.update({ ...nothing, atEnd: false, inSummary: false, forward: false });
     },
   };
 }

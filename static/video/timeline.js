@@ -1,28 +1,84 @@
-import { clamp, clock, element, find, placeAt } from "./common.js";
-import { pictureOf } from "./tiles.js";
+import { clamp, clock, element, find, placeAt, placeOf } from "./common.js";
 
-/** The spans to scale under the player, with the playhead and a preview under the pointer. */
-export function createTimeline(data, { onSeek }) {
+const MOST_DIVISIONS = 120; // Any closer together, they would leave nothing between them.
+const TIMELINE_KEYS = {
+  ArrowLeft: -5, ArrowDown: -5, PageDown: -60, Home: -Infinity,
+  ArrowRight: 5, ArrowUp: 5, PageUp: 60, End: Infinity,
+};
+
+/**
+ * The video to scale: pictures, chapters, gaps and marks, with a preview under the pointer.
+ * @param {import("./store.js").Store} store
+ * @param {import("./player.js").Player} player
+ */
+export function createTimeline(store, player) {
+  const { state } = store;
+  const { duration, frameLength, words } = state.film;
   const timeline = find("#timeline");
-  const preview = find(".preview", timeline);
+  const [svg, preview, playhead] = ["svg", ".preview", ".playhead"].map((s) => find(s, timeline));
   const picture = element("img", "", { alt: "" });
-  const lastMoment = Math.max(data.duration - data.frameLength, 0);
-  let spans = [];
-  let now = 0;
+  const lastMoment = Math.max(duration - frameLength, 0);
+
+  /** The bar reaches from 0 to 1 down the drawing, whose width is in seconds. */
+  function draw(name, shapes) {
+    const path = find(`.${name}`, svg) ?? svg.appendChild(find("path", svg).cloneNode());
+    const outline = shapes.join("");
+    if (path.matches(`.${name}`) && path.getAttribute("d") === outline) return;
+    path.setAttribute("class", name);
+    path.setAttribute("d", outline);
+  }
+
+  const box = ({ start, end }, top, bottom) => `M${start} ${top}H${end}V${bottom}H${start}z`;
+
+  function describe(time) {
+    const gap = state.film.gapAt(time);
+    const name = gap ? words[gap.reason] : state.film.chapterAt(time)?.title;
+    return name ? `${clock(time)} · ${name}` : clock(time);
+  }
+
+  store.watch(["film", "level", "opened"], ({ film }) => {
+    const divisions = [0];
+    for (const { start } of film.shown(state)) {
+      if (start > divisions.at(-1) + duration / MOST_DIVISIONS) divisions.push(start);
+    }
+    draw("spans", divisions.map((start) => `M${start} 0v1`));
+  });
+  store.watch(["film", "level", "opened", "moment"], ({ film, moment }) => {
+    const spans = film.shown(state);
+    const current = moment === undefined ? [] : [film.partOf(spans[placeAt(spans, moment)])];
+    const time = Math.min(moment ?? 0, duration);
+    draw("current", current.map((part) => box(part, -0.2, 1.2)));
+    playhead.style.left = `${(time / duration) * 100}%`;
+    timeline.ariaValueNow = Math.floor(time);
+    timeline.ariaValueText = describe(time);
+  });
+  store.watch(["film"], ({ film: { gaps, chapters } }) => {
+    const withheld = gaps.filter((gap) => gap.reason === "withheld");
+    const junk = gaps.filter((gap) => gap.reason !== "withheld");
+    draw("junk", junk.flatMap((gap) => [box(gap, -0.25, 0.4), box(gap, 0.6, 1.25)]));
+    draw("withheld", withheld.map((gap) => box(gap, 0, 1)));
+    draw("chapter-starts", chapters.map(({ start }) => `M${start} -.7V1`));
+  });
+  store.watch(["marks"], ({ marks: { start, end } }) => {
+    const passage = { start: start ?? 0, end: end ?? duration };
+    draw("marked", (start ?? end) === undefined ? [] : [box(passage, 1.5, 1.9)]);
+  });
 
   function timeAt(event) {
     const { left, width } = timeline.getBoundingClientRect();
-    return clamp(((event.clientX - left) / width) * data.duration, 0, lastMoment);
+    return clamp(((event.clientX - left) / width) * duration, 0, lastMoment);
   }
 
   function showPreview(event) {
+    const { film } = state;
     const time = timeAt(event);
-    const source = pictureOf(spans[placeAt(spans, time)].index, data);
-    if (picture.getAttribute("src") !== source) picture.src = source;
+    const source = film.gapAt(time)?.image ?? film.pictureOf(placeOf(film.starts, Number, time));
+    if (source && picture.getAttribute("src") !== source) picture.src = source;
+    picture.hidden = !source;
     preview.prepend(picture);
     preview.hidden = false;
-    preview.style.setProperty("--at", time / data.duration);
-    find("span", preview).textContent = clock(time);
+    preview.style.setProperty("--at", time / duration);
+    find("span", preview).textContent = describe(time);
   }
 
   timeline.addEventListener("pointerdown", (event) => {
@@ -32,37 +88,17 @@ export function createTimeline(data, { onSeek }) {
   });
   timeline.addEventListener("pointermove", showPreview);
   timeline.addEventListener("pointerup", (event) => {
-    if (timeline.hasPointerCapture(event.pointerId)) onSeek(timeAt(event));
+    if (timeline.hasPointerCapture(event.pointerId)) player.play({ start: timeAt(event) });
   });
   timeline.addEventListener("pointerleave", () => (preview.hidden = true));
   addEventListener("keydown", (event) => {
     if (event.key === "Escape") preview.hidden = true;
   });
   timeline.addEventListener("keydown", (event) => {
-    const change = {
-      ArrowLeft: -5, ArrowDown: -5, PageDown: -60, Home: -Infinity,
-      ArrowRight: 5, ArrowUp: 5, PageUp: 60, End: Infinity,
-    }[event.key];
+    const change = TIMELINE_KEYS[event.key];
     if (!change || event.altKey || event.metaKey) return;
     event.preventDefault();
-    onSeek(clamp(now + change, 0, lastMoment));
+    const start = clamp((state.part ? player.here() : 0) + change, 0, lastMoment);
+    player.play({ start }, { paused: !state.playing });
   });
-
-  return {
-    show(newSpans) {
-      spans = newSpans;
-      // Gaps that were any closer together would leave nothing between them.
-      const closest = data.duration / 120;
-      const gaps = [0];
-      for (const { start } of spans) if (start > gaps.at(-1) + closest) gaps.push(start);
-      find(".spans", timeline).setAttribute("d", gaps.map((start) => `M${start} 0v1`).join(""));
-    },
-    follow(time, { start, end }) {
-      now = time;
-      find(".current", timeline).setAttribute("d", `M${start} -.3H${end}V1.3H${start}z`);
-      find(".playhead", timeline).style.left = `${Math.min(time / data.duration, 1) * 100}%`;
-      timeline.ariaValueNow = Math.floor(Math.min(time, data.duration));
-      timeline.ariaValueText = clock(time);
-    },
-  };
 }

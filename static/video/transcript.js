@@ -1,90 +1,82 @@
-import { element, fill, find, linkedSpan, placeAt } from "./common.js";
+import { linkedPart } from "./address.js";
+import { chosenTrack, languageName, namedTracks } from "./captions.js";
+import { element, fill, find, findAll, placeAt } from "./common.js";
 
-/** Search in the transcript, and the player's captions, which are made from its lines. */
-export function createTranscript(data) {
+const folded = (text) => text.toUpperCase().normalize("NFD")
+  .replace(/\p{M}/gu, "").replace(/\s/g, " ").replace(/’/g, "'");
+
+/** The text with the query marked, whatever its case, accents or line breaks; or null. */
+function withMark(text, query) {
+  const at = folded(text).indexOf(query);
+  if (at < 0) return null;
+  const letters = [...text];
+  const origins = letters.flatMap((letter, place) => Array(folded(letter).length).fill(place));
+  const [from, to] = [origins[at], origins[at + query.length] ?? letters.length];
+  const slice = (...range) => letters.slice(...range).join("");
+  return [slice(0, from), element("mark", "", { textContent: slice(from, to) }), slice(to)];
+}
+
+/**
+ * The transcript and its search. The video's text tracks are made from its lines, because
+ * browsers refuse a <track> file on file://.
+ * @param {import("./store.js").Store} store
+ */
+export function createTranscript(store) {
   const section = find("#transcript");
-  if (!section) return { follow() {} };
+  if (!section) return;
+  const { film } = store.state;
   const video = find("video");
-  const [search, choice, status] = find(".finder", section).children;
-  const fold = (text) => text.toUpperCase().normalize("NFD")
-    .replace(/\p{M}/gu, "").replace(/\s/g, " ").replace(/’/g, "'");
+  const [search, menu, status] = find(".finder", section).children;
   let chosen, current;
 
-  // Browsers refuse a <track> file on file://, but take cues from a script.
   video.replaceChildren();
-  const versions = [...section.querySelectorAll(".lines")].map((list) => {
-    const name = languageName(list.lang);
+  const versions = findAll(".lines", section).map((list) => {
+    const name = languageName(list.lang, film.words.captions);
     const track = video.addTextTrack("captions", name, list.lang);
-    const lines = [...list.querySelectorAll("a")].map((link) => {
+    const lines = findAll("a", list).map((link) => {
       const words = find("bdi", link);
-      return { ...linkedSpan(link, data), link, words, text: words.textContent };
+      return { ...linkedPart(link, film), link, words, text: words.textContent };
     });
     for (const { start, end = start, text } of lines) {
       track.addCue(new VTTCue(start, end, text.replaceAll("&", "&amp;").replaceAll("<", "&lt;")));
     }
-    track.mode = "disabled";
-    choice.append(new Option(name));
-    return { list, track, lines };
+    menu.append(new Option(name));
+    return { list, lines };
   });
-
-  function languageName(tag) {
-    try {
-      return new Intl.DisplayNames(document.documentElement.lang, { type: "language" }).of(tag);
-    } catch {
-      return tag || data.words.captions;
-    }
-  }
-
-  /** The text with the query marked, whatever its case, accents or line breaks; or null. */
-  function marked(text, query) {
-    const at = fold(text).indexOf(query);
-    if (at < 0) return null;
-    const letters = [...text];
-    const origins = letters.flatMap((letter, place) => Array(fold(letter).length).fill(place));
-    const [from, to] = [origins[at], origins[at + query.length] ?? letters.length];
-    const slice = (...range) => letters.slice(...range).join("");
-    return [slice(0, from), element("mark", "", { textContent: slice(from, to) }), slice(to)];
-  }
+  const tracks = namedTracks();
 
   function filter() {
-    const query = fold(search.value).trim().replace(/\s+/g, " ");
+    const query = folded(search.value).trim().replace(/\s+/g, " ");
     let count = 0;
     for (const { link, words, text } of chosen.lines) {
-      const parts = query ? marked(text, query) : [text];
+      const parts = query ? withMark(text, query) : [text];
       link.parentNode.hidden = !parts;
       if (!parts) continue;
-      words.replaceChildren(...parts);
+      if (query || words.firstElementChild) words.replaceChildren(...parts);
       count++;
     }
-    status.textContent = query && fill(data.words.found, { count });
+    status.textContent = query && fill(film.words.found, { count });
   }
 
-  function choose() {
-    const captionsOn = !chosen || versions.some(({ track }) => track.mode === "showing");
-    chosen = versions[choice.selectedIndex];
-    for (const version of versions) {
-      version.list.hidden = version !== chosen;
-      version.track.mode = version === chosen && captionsOn ? "showing" : "disabled";
-    }
-  }
-
-  const primary = (tag) => tag.split("-")[0];
-  const isOwn = ({ list }) => primary(list.lang) === primary(document.documentElement.lang);
-  choice.selectedIndex = Math.max(versions.findIndex(isOwn), 0);
-  choice.hidden = versions.length === 1;
-  choose();
-  choice.addEventListener("change", choose);
-  choice.addEventListener("change", filter);
-  search.addEventListener("input", filter);
-
-  return {
-    follow(time) {
-      const line = chosen.lines[placeAt(chosen.lines, time)];
-      const link = line?.start <= time && time < line.end ? line.link : undefined;
-      if (link === current) return;
-      if (current) current.ariaCurrent = null;
-      current = link;
-      if (current) current.ariaCurrent = "true";
-    },
-  };
+  store.watch(["language"], ({ language }) => {
+    menu.selectedIndex = chosenTrack(tracks, language);
+    chosen = versions[menu.selectedIndex];
+    for (const version of versions) version.list.hidden = version !== chosen;
+    filter();
+  });
+  store.watch(["language", "moment"], ({ moment }) => {
+    const line = chosen.lines[placeAt(chosen.lines, moment)];
+    const link = line?.start <= moment && moment < line.end ? line.link : undefined;
+    if (link === current) return;
+    current?.removeAttribute("aria-current");
+    current = link;
+    current?.setAttribute("aria-current", "true");
+  });
+  menu.hidden = versions.length === 1;
+  menu.addEventListener("change", () => store.update({ language: tracks[menu.selectedIndex].name }));
+  search.addEventListener("input", () => {
+    // If the list shrank with its lines, the foot of the page would pull the search box away.
+    section.style.minHeight = search.value && `${section.offsetHeight}px`;
+    filter();
+  });
 }

@@ -89,8 +89,7 @@ def test_the_keyboard_and_the_scroll_bar_reach_all_of_a_very_long_level(page, lo
     page.goto(long_page + "#level=0")
     page.locator("#grid a").first.focus()
     for _ in range(40):
-        page.keyboard.press("Tab")
-        page.evaluate("new Promise(requestAnimationFrame)")
+        page.keyboard.press("ArrowRight")
     expect(page.locator(":focus")).to_have_attribute("href", "video.mp4#t=80.01,82")
     page.locator("#grid").evaluate("grid => grid.scrollIntoView(false)")
     expect(page.locator("#grid a").last).to_have_attribute("href", "video.mp4#t=3998.01,4000")
@@ -114,7 +113,7 @@ def test_a_place_that_was_only_scrolled_to_does_not_drift(new_page, long_page):
     page = new_page(**DESKTOP)
     page.goto(long_page + "#level=0")
     page.evaluate("scrollTo(0, document.body.scrollHeight / 2)")
-    link_at_the_top = "document.elementFromPoint(720, 150).closest('.tile')?.firstChild.hash"
+    link_at_the_top = "document.elementFromPoint(840, 150).closest('.tile')?.firstChild.hash"
     page.wait_for_function(link_at_the_top)
     before = page.evaluate(link_at_the_top)
     for share in (0.9, 0.5, 0.2, 0, 0.7, 1):
@@ -148,12 +147,12 @@ def test_a_group_opens_in_place_to_finer_pictures_and_closes(page, film_at):
     page.goto(film_at("file") + f"#level={SHOTS - 1}")
     page.get_by_role("button", name="Open this group of 12 pictures").click()
     assert page.evaluate(TILES) == tiles_of(SUMMARY, SHOTS - 6)
-    counts = [str(span.count) for span in SUMMARY.spans(SHOTS - 6) if span.count > 1]
+    counts = [f"{span.count - 1} more" for span in SUMMARY.spans(SHOTS - 6) if span.count > 1]
     expect(page.locator("#grid .open")).to_have_text(counts)
     while page.locator("#grid .open").count():
         page.locator("#grid .open").first.click()
     assert page.evaluate(TILES) == tiles_of(SUMMARY, 0)
-    page.get_by_role("button", name="Close this group").click()
+    page.get_by_role("button", name="Close this group").first.click()
     assert page.evaluate(TILES) == tiles_of(SUMMARY, SHOTS - 1)
     expect(page.locator("#grid .open")).to_be_focused()
 
@@ -181,7 +180,10 @@ def test_a_first_view_loads_only_the_pictures_in_view_and_shifts_nothing(new_pag
     loaded = []
     page.on("request", lambda request: loaded.append(request.url.rpartition(".")[2]))
     page.goto(serve(tmp_path), wait_until="networkidle")
-    assert 2 < loaded.count("webp") <= 9
+    page.wait_for_function("[...document.querySelectorAll('.near img')].every(i => i.naturalWidth)")
+    on_screen = "tiles => tiles.filter(t => t.getBoundingClientRect().top < innerHeight).length"
+    poster = 1
+    assert 6 <= loaded.count("webp") <= page.locator("#grid .tile").evaluate_all(on_screen) + poster
     assert "mp4" not in loaded
     shifts = """() => {
         const observer = new PerformanceObserver(() => {});

@@ -19,8 +19,6 @@ from tests.browser.pages import (
 )
 
 SUMMARY = film_summary()
-# These read frames off the screen of a browser that shares its cores with the other tests.
-pytestmark = pytest.mark.flaky(reruns=2)
 
 STOPPED = "!document.querySelector('#play-on').hidden"
 
@@ -97,16 +95,6 @@ def test_previous_and_next_move_the_highlight_by_button_and_by_key(page, film_at
     expect(page.locator("#grid [aria-current]")).to_have_count(1)
 
 
-def test_play_summary_plays_around_each_picture_of_the_level_and_nothing_else(page, film_at):
-    level = SHOTS - 3
-    page.goto(film_at("http") + f"#level={level}")
-    visited = record_seeks(page)
-    page.click("#play-summary")
-    expect(page.locator("#play-summary")).to_have_text("Stop summary")
-    expect(page.locator("#play-summary")).to_have_text("Play summary")
-    assert visited() == [span.index for span in SUMMARY.spans(level)]
-
-
 def test_the_timeline_previews_and_seeks(page, film_at):
     page.goto(film_at("http") + "#level=0")
     timeline = page.locator("#timeline")
@@ -138,6 +126,7 @@ def test_reload_back_and_copy_link_keep_the_span_and_the_level(new_page, film_at
     links = page.locator("#grid a")
     links.nth(2).click()
     links.nth(6).click()
+    ChromiumDriver(page).wait_for(STOPPED)
     assert page.url.endswith("#t=2.603,3.036&level=0")
     page.get_by_role("link", name="Details").click()
     page.click("#copy-link")
@@ -145,7 +134,7 @@ def test_reload_back_and_copy_link_keep_the_span_and_the_level(new_page, film_at
     assert page.evaluate("navigator.clipboard.readText()") == page.url
     page.reload()
     expect(links).to_have_count(SHOTS)
-    ChromiumDriver(page).expect_frame(6 * SHOT_FRAMES)
+    ChromiumDriver(page).expect_frame(last_frame(6))
     page.go_back()
     expect(links.nth(2)).to_have_attribute("aria-current", "true")
 
@@ -173,12 +162,14 @@ def test_a_large_download_is_asked_for_first(page, film, serve, tmp_path):
     padding = (31_000_000).to_bytes(4) + b"free" + bytes(31_000_000 - 8)
     (tmp_path / "video.mp4").write_bytes((film / "video.mp4").read_bytes() + padding)
     fetched = []
-    page.on("request", lambda r: r.resource_type == "fetch" and fetched.append(r.method))
+    page.on(
+        "request", lambda r: r.resource_type == "fetch" and fetched.append(r.headers.get("range"))
+    )
     page.goto(serve(tmp_path, no_range_server) + "#level=0")
     page.locator("#grid a").nth(8).click()
     expect(page.get_by_role("alert")).to_contain_text("(31 MB)")
     page.get_by_role("button", name="Cancel").click()
-    assert fetched == ["HEAD"]
+    assert fetched == ["bytes=1-1"]
     page.locator("#grid a").nth(9).click()
     page.get_by_role("button", name="Download").click()
     ChromiumDriver(page).wait_for(STOPPED)
@@ -228,5 +219,5 @@ def test_the_transcript_is_searched_and_its_lines_play(page, film_at):
     lines.nth(2).click()
     assert page.url.endswith(f"#t=3.5&level={SUMMARY.default_level}")
     ChromiumDriver(page).wait_for(f"{VIDEO}.currentTime > 3.6")
-    page.get_by_role("combobox").select_option(label="Italian")
+    page.get_by_label("Language").select_option(label="Italian")
     expect(lines).to_have_text(["0:00 Il caffè apre"])

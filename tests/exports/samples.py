@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from sitegen.summary import (
+    Chapter,
     Cue,
     Details,
     Keyframe,
@@ -37,6 +38,11 @@ HARBOUR = Summary(
         extra={"Gauge": "16 mm"},
     ),
     subtitles=(Subtitles("it", (Cue(1.0, 2.5, "La città\nsi sveglia"),)),),
+)
+
+CHAPTERED = replace(
+    HARBOUR,
+    chapters=(Chapter(0, 60, "At the\nquay"), Chapter(60, 3710), Chapter(3710, 3725.5)),
 )
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from sitegen.summary import Details
-from tests.exports.samples import AWKWARD, HARBOUR
+from tests.exports.samples import AWKWARD, CHAPTERED, HARBOUR
 from tests.summaries import made_up_summary
 
 FOLDER = "https://example.org/films/citt%C3%A0/"
@@ -44,6 +44,24 @@ def test_the_default_level_is_ordinary_ranges_with_thumbnails(parsed):
         (["0:00–1:05"], FOLDER + "thumbs/9.400.webp", FOLDER + "canvas#t=0.000,65.250"),
         (["Launch"], FOLDER + "thumbs/3700.000.webp", FOLDER + "canvas#t=65.250,3725.500"),
     ]
+
+
+def test_a_chapter_is_a_range_with_its_best_picture_if_it_has_one(parsed):
+    ranges = parsed(CHAPTERED)["structures"][0]["items"]
+    assert ranges[0]["label"] == {"none": ["At the quay"]}
+    assert ranges[0]["items"][0]["id"] == FOLDER + "canvas#t=0.000,60.000"
+    assert [[picture["id"] for picture in each.get("thumbnail", [])] for each in ranges] == [
+        [FOLDER + "thumbs/9.400.webp"],
+        [FOLDER + "thumbs/3700.000.webp"],
+        [],
+    ]
+
+
+def test_the_poster_is_a_placeholder_canvas(parsed):
+    placeholder = parsed(HARBOUR)["items"][0]["placeholderCanvas"]
+    [painting] = placeholder["items"][0]["items"]
+    assert painting["body"]["id"] == FOLDER + "thumbs/3700.000.webp"
+    assert painting["target"] == placeholder["id"]
 
 
 def test_the_catalogue_is_carried(parsed):

@@ -9,7 +9,7 @@ from sitegen.exports.metadata import open_graph, video_object
 from sitegen.exports.urls import folder_url
 from sitegen.settings import SiteSettings
 from sitegen.summary import Details
-from tests.exports.samples import HARBOUR
+from tests.exports.samples import CHAPTERED, HARBOUR
 
 SITE = SiteSettings(name="Port Archive", base_url="https://example.org/films")
 FOLDER = "https://example.org/films/citt%C3%A0/"
@@ -34,7 +34,7 @@ def test_the_video_object_has_the_catalogue_and_the_captioned_moments():
     data = video_object(HARBOUR, "città", SITE)
     assert data["name"] == "The harbour"
     assert data["duration"] == "PT1H2M6S"
-    assert data["uploadDate"] == data["dateCreated"] == "1962-03-04"
+    assert (data["dateCreated"], data["uploadDate"]) == ("1962-03-04", "1962-03-04T12:00:00Z")
     assert data["thumbnailUrl"] == FOLDER + "thumbs/3700.000.webp"
     assert data["hasPart"] == [
         {
@@ -42,8 +42,16 @@ def test_the_video_object_has_the_catalogue_and_the_captioned_moments():
             "name": "Launch",
             "startOffset": 65.25,
             "endOffset": 3725.5,
-            "url": FOLDER + "index.html#t=65.250",
+            "url": FOLDER + "index.html?t=65.250",
         }
+    ]
+
+
+def test_titled_chapters_are_key_moments_too():
+    clips = video_object(CHAPTERED, "a", SITE)["hasPart"]
+    assert [(clip["name"], clip["startOffset"]) for clip in clips] == [
+        ("At the quay", 0),
+        ("Launch", 65.25),
     ]
 
 

@@ -10,14 +10,22 @@ from hypothesis import strategies as st
 
 from sitegen.exports.vtt import caption_files, cues_vtt, timestamp
 from sitegen.summary import Cue, Subtitles
-from tests.exports.samples import AWKWARD, HARBOUR, captioned
+from tests.exports.samples import AWKWARD, CHAPTERED, HARBOUR, captioned
 
 
 def cues(parsed):
     return [(cue.start, cue.end, html.unescape(cue.text)) for cue in parsed]
 
 
-def test_chapters_are_the_spans_of_the_default_level(export):
+def test_chapters_have_their_titles_or_else_their_times(export):
+    assert cues(webvtt.read(export(CHAPTERED) / "chapters.vtt")) == [
+        ("00:00:00.000", "00:01:00.000", "At the quay"),
+        ("00:01:00.000", "01:01:50.000", "1:00–1:01:50"),
+        ("01:01:50.000", "01:02:05.500", "1:01:50–1:02:05"),
+    ]
+
+
+def test_without_chapters_the_cues_are_the_spans_of_the_default_level(export):
     assert cues(webvtt.read(export(HARBOUR) / "chapters.vtt")) == [
         ("00:00:00.000", "00:01:05.250", "0:00–1:05"),
         ("00:01:05.250", "01:02:05.500", "Launch"),

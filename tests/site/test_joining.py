@@ -5,7 +5,7 @@ import pytest
 
 from sitegen.errors import SitegenError
 from sitegen.settings import SiteSettings
-from sitegen.site.joining import joined_script
+from sitegen.site.joining import joined_script, outdated_scripts
 from sitegen.theme import STATIC
 
 
@@ -36,3 +36,20 @@ def test_scripts_that_share_a_scope_share_no_name(folder):
     declared = r"^(?:export )?(?:async )?(?:function|const|let|class) (\w+)"
     names = [name for path in paths for name in re.findall(declared, path.read_text("utf-8"), re.M)]
     assert [name for name, count in Counter(names).items() if count > 1] == []
+
+
+def test_no_shipped_script_nests_template_literals():
+    """rjsmin would take the inner one for code, and drop its spaces."""
+    nested = re.compile(r"\$\{[^}]*`")
+    assert [p.name for p in STATIC.rglob("*.js") if nested.search(p.read_text("utf-8"))] == []
+
+
+def test_only_a_module_takes_a_modules_place(tmp_path):
+    (tmp_path / "video").mkdir()
+    (tmp_path / "video/slider.js").write_text("function createSlider() { plain(); }")
+    (tmp_path / "video/print.js").write_text("export function preparePrinting() { ours(); }")
+    site = SiteSettings(theme=tmp_path)
+    script = joined_script(["video/main.js"], site)
+    assert "ours()" in script
+    assert "plain()" not in script
+    assert outdated_scripts(site) == [tmp_path / "video/slider.js"]

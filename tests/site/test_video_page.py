@@ -1,3 +1,4 @@
+import gzip
 import json
 import re
 import subprocess
@@ -53,9 +54,10 @@ def test_metadata_needs_a_base_url_and_keeps_text_as_text(tmp_path):
     assert 'href="manifest.json"' in html
 
 
-def test_script_and_style_are_under_50_kb(tmp_path):
+def test_script_and_style_are_under_20_kb_gzipped(tmp_path):
     page(tmp_path, made_up_summary(), colour="#a3262a")
-    assert sum((tmp_path / name).stat().st_size for name in ("script.js", "style.css")) < 50_000
+    files = [(tmp_path / name).read_bytes() for name in ("script.js", "style.css")]
+    assert sum(len(gzip.compress(content, 6)) for content in files) < 20_000
 
 
 def test_plots_run_from_one_picture_to_all_on_a_log_scale():

@@ -1,0 +1,149 @@
+import { find, findAll, onClick, placeAt, topOf } from "./common.js";
+import { freeArea, measureCover, uncover, uncoverFocus } from "./cover.js";
+import { createGrid } from "./grid.js";
+import { groupName } from "./levels.js";
+import { createPlaces } from "./place.js";
+
+/** @typedef {ReturnType<typeof createPictures>} Pictures */
+
+/**
+ * Draws the pictures from the state, and holds the visitor's place and focus while it does.
+ * The page scrolls only when the visitor asks to see something; playing never moves it.
+ * @param {import("./store.js").Store} store
+ */
+export function createPictures(store) {
+  const { state } = store;
+  const root = document.documentElement;
+  const grid = createGrid();
+  const places = createPlaces(store, grid);
+  const placeOfTime = (time) => placeAt(state.film.shown(state), time);
+  const tileOfTime = (time) => grid.tileAt(placeOfTime(time));
+  let highlighted, tabStop, held, lastPlace, lastSize;
+
+  /** The grid is one stop for the Tab key: a picture and its buttons. Arrows reach the others. */
+  function setTabStop(tile) {
+    for (const each of tabStop ? findAll("a, button", tabStop) : []) each.tabIndex = -1;
+    tabStop = tile;
+    for (const each of findAll("a, button", tile)) each.tabIndex = 0;
+  }
+
+  function highlight() {
+    const link = state.moment === undefined ? undefined : find("a", tileOfTime(state.moment));
+    if (link === highlighted) return;
+    highlighted?.removeAttribute("aria-current");
+    highlighted = link;
+    highlighted?.setAttribute("aria-current", "true");
+    places.forget();
+  }
+
+  function draw(place) {
+    const focused = find(".tile:focus-within", grid.element)?.span;
+    grid.draw(state);
+    highlight();
+    places.goTo(place);
+    const tile = tileOfTime(focused ? focused.start : place.time);
+    setTabStop(tile);
+    if (focused) find("a", tile).focus({ preventScroll: true });
+    lastPlace = place;
+  }
+
+  /** Show the most pictures that fit beneath the slider, leaving that where it is. */
+  function fit() {
+    const { top, bottom } = freeArea();
+    const { columns, rowHeight } = grid.size();
+    const { total } = state.film;
+    const start = topOf(grid.element);
+    held = { time: -Infinity, top: start < top || start > bottom - rowHeight ? top : start };
+    const room = bottom - held.top;
+    let count = Math.min(Math.max(Math.floor(room / rowHeight), 1) * columns, total);
+    // Captions and chapters make some rows taller.
+    do {
+      store.update({ level: total - count, opened: [], fitted: true });
+      grid.fillAll();
+    } while (grid.element.offsetHeight > room && --count);
+    held = undefined;
+  }
+
+  /** Open a group or close it, where it stands, and show the result. */
+  function toggleGroup(group, tile) {
+    const name = groupName(group);
+    const isWithin = (other) => {
+      const [first, last] = other.split("-").map(Number);
+      return first >= group.first && last <= group.last;
+    };
+    const opening = !state.opened.includes(name);
+    const others = state.opened.filter((other) => !isWithin(other));
+    // Anchored on the grid's start if that is in view, since nothing above the group changes.
+    const place = places.current();
+    held = place.time < 0 ? place : { time: group.start, top: topOf(tile) };
+    store.update({ opened: opening ? [...others, name] : others });
+    held = undefined;
+    const first = tileOfTime(group.start);
+    uncover(first, tileOfTime(state.film.starts[group.last]));
+    setTabStop(first);
+    findAll("button", first).find((button) => groupName(button.group) === name)
+      .focus({ preventScroll: true });
+  }
+
+  function resize() {
+    measureCover();
+    // A phone's address bar changes the window's height as it scrolls, but not the root's.
+    const size = `${root.clientWidth} ${root.clientHeight}`;
+    if (size === lastSize) return grid.displayBetween(0, innerHeight);
+    const turned = parseInt(size) !== parseInt(lastSize);
+    lastSize = size;
+    const { time, top } = lastPlace;
+    const unscrolled = time < 0 && { time, top: topOf(grid.element) };
+    const place = unscrolled || { time, top: turned && time < Infinity ? freeArea().top : top };
+    if (grid.measure()) draw(place);
+    else if (turned) places.goTo(place);
+    if (state.fitted) fit();
+    if (state.fitted && time === Infinity) places.goTo(place);
+    grid.displayBetween(0, innerHeight);
+    uncoverFocus();
+  }
+
+  measureCover();
+  lastSize = `${root.clientWidth} ${root.clientHeight}`;
+  held = { time: -Infinity, top: topOf(grid.element) };
+  store.watch(["film", "level", "opened"], () => draw(held ?? places.current()));
+  held = undefined;
+  store.watch(["moment"], highlight);
+  store.watch(["forward"], () => {
+    measureCover();
+    uncoverFocus();
+  });
+
+  onClick("#fit", fit);
+  addEventListener("resize", resize);
+  addEventListener("scroll", () => {
+    const ahead = grid.size().rowHeight;
+    lastPlace = places.current();
+    grid.displayBetween(-ahead, innerHeight + ahead);
+  });
+  addEventListener("focusin", () => {
+    const tile = find(".tile:focus-within", grid.element);
+    if (tile) setTabStop(tile);
+    // The browser's own scrolling comes after this event, and knows less of what is covered.
+    requestAnimationFrame(uncoverFocus);
+  });
+  addEventListener("keydown", ({ key }) => {
+    if (key === "Tab" && !find(":focus", grid.element)) setTabStop(places.tileInView() ?? tabStop);
+  });
+
+  return {
+    grid,
+    toggleGroup,
+    place: places.current,
+    returnTo(place) {
+      places.goTo((lastPlace = place));
+    },
+    /** Bring the picture of this time to the middle of the screen, unless it is in view. */
+    reveal(time) {
+      const { top, bottom } = freeArea();
+      const box = tileOfTime(time).getBoundingClientRect();
+      if (box.top >= top && box.bottom <= bottom) return;
+      places.goTo((lastPlace = { time, top: (top + bottom - box.height) / 2 }));
+    },
+  };
+}
