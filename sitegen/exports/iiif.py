@@ -47,7 +47,7 @@ def manifest(summary: Summary, address: str, base_url: str, words: Mapping[str, 
             "homepage": [_page(folder, summary.title)],
             "seeAlso": [_data(folder)],
             "partOf": [{"id": site_url(base_url) + COLLECTION_FILE, "type": "Collection"}],
-            "items": [_canvas(summary, folder)],
+            "items": [_canvas(summary, folder, words)],
             "structures": [_contents(summary, folder)],
         }
     )
@@ -77,7 +77,7 @@ def _reference(summary: Summary, folder: str) -> Resource:
     }
 
 
-def _canvas(summary: Summary, folder: str) -> Resource:
+def _canvas(summary: Summary, folder: str, words: Mapping[str, str]) -> Resource:
     canvas, source = f"{folder}canvas", summary.source
     duration = round(source.duration, 3)  # As the Ranges are, so that the last ends on the canvas.
     video: Resource = {
@@ -91,7 +91,9 @@ def _canvas(summary: Summary, folder: str) -> Resource:
             "id": folder + name,
             "type": "Text",
             "format": "text/vtt",
-            "label": _plain(subtitles.language or name),
+            "label": _plain(
+                (subtitles.language or name) + (subtitles.kind and f", {words[subtitles.kind]}")
+            ),
             "language": subtitles.language,
         }
         for name, subtitles in caption_files(summary).items()

@@ -1,13 +1,14 @@
 import { find } from "./common.js";
 
-/** A language's name in the page's own language, or else `fallback`. */
-export function languageName(tag, fallback) {
+/** What to call a track in the page's own language: "Italian, for the deaf". */
+export function trackLabel(tag, kind, words) {
+  let name = tag && tag !== "und" ? tag : undefined;
   try {
-    const names = new Intl.DisplayNames(document.documentElement.lang, { type: "language" });
-    return tag === "und" ? fallback : names.of(tag);
+    name &&= new Intl.DisplayNames(document.documentElement.lang, { type: "language" }).of(tag);
   } catch {
-    return tag || fallback;
+    // The tag itself will do.
   }
+  return [name ?? words.captions, kind].filter(Boolean).join(", ");
 }
 
 /** The video's text tracks, each with a name for the address: "it", "it.2". */
@@ -41,9 +42,7 @@ export function createCaptions(store) {
     store.update(chosen ? { language: chosen.name, captions: true } : { captions: false });
   }
 
-  for (const { track } of tracks) {
-    menu?.append(new Option(languageName(track.language, store.state.film.words.captions)));
-  }
+  menu?.append(...tracks.map(({ track }) => new Option(track.label)));
   store.watch(["language", "captions"], ({ language, captions }) => {
     showing = captions ? tracks[chosenTrack(tracks, language)] : undefined;
     for (const each of tracks) each.track.mode = each === showing ? "showing" : "disabled";

@@ -1,5 +1,5 @@
 import { linkedPart, readAddress } from "./address.js";
-import { createCaptions } from "./captions.js";
+import { createCaptions, trackLabel } from "./captions.js";
 import { find, findAll, isModified, onClick, placeAt, timeFragment } from "./common.js";
 import { startPlayback } from "./playback.js";
 
@@ -9,8 +9,11 @@ import { startPlayback } from "./playback.js";
  */
 function startEmbed() {
   const { store, player } = startPlayback();
-  createCaptions(store);
   const { film } = store.state;
+  for (const track of findAll("track")) {
+    track.label = trackLabel(track.srclang, track.dataset.kind, film.words);
+  }
+  createCaptions(store);
   const strip = find("#strip");
   const parts = findAll("a", strip).map((link) => ({ ...linkedPart(link, film), link }));
   const placeNow = () => placeAt(parts, store.state.moment);

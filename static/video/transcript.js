@@ -1,5 +1,5 @@
 import { linkedPart } from "./address.js";
-import { chosenTrack, languageName, namedTracks } from "./captions.js";
+import { chosenTrack, namedTracks, trackLabel } from "./captions.js";
 import { element, fill, find, findAll, placeAt } from "./common.js";
 
 const folded = (text) => text.toUpperCase().normalize("NFD")
@@ -31,7 +31,7 @@ export function createTranscript(store) {
 
   video.replaceChildren();
   const versions = findAll(".lines", section).map((list) => {
-    const name = languageName(list.lang, film.words.captions);
+    const name = trackLabel(list.lang, list.dataset.kind, film.words);
     const track = video.addTextTrack("captions", name, list.lang);
     const lines = findAll("a", list).map((link) => {
       const words = find("bdi", link);

@@ -1,5 +1,6 @@
 import json
 import re
+from typing import get_args
 
 import pytest
 
@@ -7,7 +8,7 @@ from sitegen.errors import SitegenError
 from sitegen.settings import SiteSettings
 from sitegen.site.environment import check_site_settings, compile_templates
 from sitegen.site.video_page import write_video_page
-from sitegen.summary import Reason
+from sitegen.summary import Reason, SubtitleKind
 from sitegen.theme import TEMPLATES, load_words
 from tests.summaries import made_up_summary
 
@@ -40,8 +41,8 @@ def test_italian_has_every_word_with_the_same_blanks(name):
     assert blanks("it") == blanks("en")
 
 
-def test_every_reason_for_removal_has_a_word():
-    assert set(Reason) <= set(load_words("video", SiteSettings()))
+def test_every_reason_for_removal_and_kind_of_subtitles_has_a_word():
+    assert {*Reason, *get_args(SubtitleKind)} - {""} <= set(load_words("video", SiteSettings()))
 
 
 def test_name_logo_colour_and_language_reach_the_page(tmp_path):
