@@ -11,22 +11,23 @@ if TYPE_CHECKING:
     from sitegen.api import read_summary as read_summary
     from sitegen.api import render as render
     from sitegen.api import summarise as summarise
-    from sitegen.archive.report import Progress as Progress
-    from sitegen.archive.report import Report as Report
-    from sitegen.archive.steps import Summarised as Summarised
+    from sitegen.building.report import Outcome as Outcome
+    from sitegen.building.report import Progress as Progress
+    from sitegen.building.report import Report as Report
     from sitegen.errors import SitegenError as SitegenError
     from sitegen.settings import AnalysisSettings as AnalysisSettings
     from sitegen.settings import CopySettings as CopySettings
     from sitegen.settings import Settings as Settings
     from sitegen.settings import SiteSettings as SiteSettings
+    from sitegen.sources.identifying import Summarised as Summarised
     from sitegen.summary import Details as Details
     from sitegen.summary import Summary as Summary
 
 # Each is imported on first use, since `sitegen --help` and every worker pass through here.
 _HOMES = {
     **dict.fromkeys(("build", "read_summary", "render", "summarise"), "api"),
-    **dict.fromkeys(("Progress", "Report"), "archive.report"),
-    "Summarised": "archive.steps",
+    **dict.fromkeys(("Outcome", "Progress", "Report"), "building.report"),
+    "Summarised": "sources.identifying",
     "SitegenError": "errors",
     **dict.fromkeys(("AnalysisSettings", "CopySettings", "Settings", "SiteSettings"), "settings"),
     **dict.fromkeys(("Details", "Summary"), "summary"),

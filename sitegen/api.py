@@ -1,69 +1,65 @@
 """The Python API. It prints nothing, and needs no `__main__` guard in the caller's script."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
-from sitegen.archive.report import Progress, Report
-from sitegen.archive.request import TIMEOUT_SECONDS, Request, check_analysis
-from sitegen.archive.worker import explain
-from sitegen.archive.workers import LocalRunner, Runner, usable_cores
-from sitegen.errors import SitegenError
+from sitegen.building.report import OnProgress, Report
+from sitegen.errors import SitegenError, explain
+from sitegen.project.options import TIMEOUT_SECONDS, Options, check_options
+from sitegen.project.request import Request
 from sitegen.settings import Settings
+from sitegen.workers.local import LocalRunner, Runner, usable_cores
 
 if TYPE_CHECKING:
-    from sitegen.archive.steps import Summarised
+    from sitegen.sources.identifying import Summarised
     from sitegen.summary import Summary
 
 AnyPath = str | os.PathLike[str]
 DEFAULTS = Settings()
 
 
+class Keywords(TypedDict, total=False):
+    """The command's options that are not in `Settings`. None counts as not given."""
+
+    project: AnyPath | None
+    catalogue: AnyPath | None
+    columns: Mapping[str, str]
+    publish_when: Iterable[str]
+    publish_all: bool
+    publish_columns: Iterable[str]
+    corrections: AnyPath | Iterable[AnyPath] | None
+    encoding: str | None
+    leave_embedded: bool
+    video_url: str | None
+    forget: Iterable[str]
+    prune: bool
+    dry_run: bool
+    accept: bool | Collection[str]
+    cache: AnyPath | None
+    jobs: int | None
+    timeout: float
+    scheduler: str | None
+    progress: OnProgress
+
+
 def build(
-    sources: AnyPath | Iterable[AnyPath],
-    site: AnyPath = "site",
+    sources: AnyPath | Iterable[AnyPath] | None = None,
+    site: AnyPath | None = None,
     settings: Settings = DEFAULTS,
-    *,
-    catalogue: AnyPath | None = None,
-    publish_columns: Iterable[str] = (),
-    corrections: AnyPath | None = None,
-    video_url: str | None = None,
-    prune: bool = False,
-    cache: AnyPath | None = None,
-    jobs: int | None = None,
-    timeout: float = TIMEOUT_SECONDS,
-    scheduler: str | None = None,
-    progress: Callable[[Progress], None] = lambda progress: None,
+    **keywords: Unpack[Keywords],
 ) -> Report:
     """Publish videos, and folders of them, in `site`. The keywords are the command's options.
 
-    A video that fails is listed in the report and stops nothing else. A wrong call or a bad
-    sheet raises SitegenError before anything is written.
+    A video that fails or is in doubt is listed in the report and stops nothing else. A wrong call
+    or a bad sheet raises SitegenError before anything is written.
     """
-    paths = [sources] if isinstance(sources, str | os.PathLike) else sources
-    columns = [publish_columns] if isinstance(publish_columns, str) else publish_columns
-    with _explained(site):
-        request = Request(
-            sources=tuple(map(Path, paths)),
-            site=Path(site).resolve(),
-            settings=_with_absolute_paths(settings),
-            catalogue=None if catalogue is None else Path(catalogue),
-            publish_columns=tuple(columns),
-            corrections=None if corrections is None else Path(corrections),
-            video_url=video_url,
-            prune=prune,
-            cache=_cache_folder(cache),
-            jobs=usable_cores() if jobs is None else jobs,
-            timeout=timeout,
-            scheduler=scheduler,
-        )
-        with closing(_runner(request)) as runner:
-            from sitegen.archive.building import build_site
-
-            return build_site(request, runner, progress)
+    if not (settings.copy.wanted or keywords.get("video_url")):
+        raise SitegenError("With no copy, the pages have nothing to play. Give video_url.")
+    return run(_request(sources, site, settings, keywords), keywords.get("progress"))
 
 
 def summarise(
@@ -75,31 +71,29 @@ def summarise(
     progress: Callable[[float], None] = lambda fraction: None,
 ) -> "Summarised":
     """Analyse one video, unless the cache has it already. Raises SitegenError for a bad one."""
-    from sitegen.archive.cache import Cache
-    from sitegen.archive.steps import summarise_video
+    from sitegen.building.summarising import summarise_video
+    from sitegen.store.cache import Cache
 
-    settings = _with_absolute_paths(settings)
-    check_analysis(settings, timeout)
+    options = _request(None, None, settings, {"cache": cache, "timeout": timeout}).options(
+        Options()
+    )
+    check_options(replace(options, output=Path()))
+    settings = replace(options.settings, copy=settings.copy)
     with _explained(video):
-        return summarise_video(
-            Path(video), Cache(_cache_folder(cache)), settings, timeout, progress
-        )
+        return summarise_video(Path(video), Cache.at(options.cache), settings, timeout, progress)
 
 
 def render(
     videos: "Summarised | Iterable[Summarised]",
-    site: AnyPath = "site",
+    site: AnyPath | None = None,
     settings: Settings = DEFAULTS,
+    **keywords: Unpack[Keywords],
 ) -> Report:
-    """Publish what `summarise` returned in `site`, beside any videos that are there already."""
-    from sitegen.archive.steps import Summarised, render_site
-
-    given = [videos] if isinstance(videos, Summarised) else list(videos)
-    cache = _cache_folder(given[0].cache if given else None)
-    look = Settings(site=_with_absolute_paths(settings).site)
-    with _explained(site):
-        request = Request(site=Path(site).resolve(), cache=cache, settings=look)
-        return render_site(given, request)
+    """Publish what `summarise` returned, as `build` would publish those videos."""
+    given = {each.video: each for each in (videos if isinstance(videos, Iterable) else [videos])}
+    for each in given.values():
+        keywords.setdefault("cache", each.cache)
+    return run(_request(list(given), site, settings, keywords), keywords.get("progress"), given)
 
 
 def read_summary(folder: AnyPath) -> "Summary":
@@ -116,37 +110,63 @@ def read_summary(folder: AnyPath) -> "Summary":
         ) from error
 
 
-def _runner(request: Request) -> Runner:
-    if request.scheduler:
-        from sitegen.archive.cluster import ClusterRunner
+def run(
+    request: Request,
+    progress: OnProgress | None = None,
+    summarised: "Mapping[Path, Summarised] | None" = None,
+) -> Report:
+    """The one way in, for the command, the editor and the functions above."""
+    options = request.options(Options())
+    check_options(options)
+    with _explained(options.output), closing(_runner(options)) as runner:
+        from sitegen.building.site import build_site
 
-        return ClusterRunner(request.scheduler)
-    runner = LocalRunner(request.jobs)
-    if not (request.site / "index.html").exists():
+        return build_site(request, runner, progress or (lambda _: None), summarised)
+
+
+def _request(
+    sources: object, site: AnyPath | None, settings: Settings, keywords: Mapping[str, Any]
+) -> Request:
+    if unknown := set(keywords).difference(Keywords.__annotations__):
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    values = {
+        **vars(settings.analysis),
+        **{"site_name" if name == "name" else name: v for name, v in vars(settings.site).items()},
+        **{"max_lines": settings.copy.max_lines, "crf": settings.copy.crf},
+        **{name.replace("publish_columns", "publish_column"): v for name, v in keywords.items()},
+        "output": site,
+    }
+    defaults = vars(Options()) | {"output": None}
+    given = {
+        name: _listed(value) if defaults[name] == () else value
+        for name, value in values.items()
+        if name in defaults and value is not None and value != defaults[name]
+    }
+    if sources is not None:
+        given["sources"] = _listed(sources)
+    project = keywords.get("project")
+    return Request(
+        given,
+        None if project is None else Path(project),
+        _listed(keywords.get("forget", ())),
+        keywords.get("dry_run", False),
+        keywords.get("accept", False),
+    )
+
+
+def _listed(value: Any) -> tuple[Any, ...]:
+    return (value,) if isinstance(value, str | os.PathLike) else tuple(value)
+
+
+def _runner(options: Options) -> Runner:
+    if options.scheduler:
+        from sitegen.workers.cluster import ClusterRunner
+
+        return ClusterRunner(options.scheduler)
+    runner = LocalRunner(options.jobs or usable_cores())
+    if not (options.output / "index.html").exists():
         runner.warm_up()  # A first build nearly always has something to analyse.
     return runner
-
-
-def _cache_folder(cache: AnyPath | None) -> Path:
-    if cache is None:
-        import platformdirs
-
-        cache = platformdirs.user_cache_dir("sitegen", appauthor=False)
-    return Path(cache).resolve()
-
-
-def _with_absolute_paths(settings: Settings) -> Settings:
-    """A cluster's workers have another current folder, and callers may give strings."""
-
-    def absolute(path: AnyPath | None) -> Path | None:
-        return None if path is None else Path(path).absolute()
-
-    analysis, site = settings.analysis, settings.site
-    return replace(
-        settings,
-        analysis=replace(analysis, weights=absolute(analysis.weights)),
-        site=replace(site, logo=absolute(site.logo), theme=absolute(site.theme)),
-    )
 
 
 @contextmanager

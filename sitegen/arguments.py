@@ -1,25 +1,29 @@
 """The command's arguments, and their help."""
 
 import argparse
+import shlex
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
-from sitegen.archive.request import TIMEOUT_SECONDS
-from sitegen.settings import CopySettings, SiteSettings
+from sitegen.project.options import DATE_ORDERS, TIMEOUT_SECONDS
 
 EXAMPLES = """\
 examples:
   sitegen build film.mp4                  then open site/index.html
-  sitegen build tapes -o public --catalogue tapes.xlsx
-  sitegen serve public
+  sitegen init tapes                      start a project, then:
+  sitegen build
 
 `sitegen build --help` lists the options."""
 
 BUILD = """\
 Summarise videos and publish them as a static site. Building again is quick:
-only new and changed videos are decoded, and earlier ones stay in the site."""
+only new and changed videos are decoded, and earlier ones stay in the site.
 
-EXIT_STATUS = "Exit status: 0 if every video was published, 1 if any failed, 2 for a wrong call."
+Options come from sitegen.toml if there is one here. Otherwise an option that
+is not given keeps its value from the last build of the same site."""
+
+EXIT_STATUS = "Exit status: 0 if all was done, 1 after any failure or doubt, 2 for a wrong call."
 
 
 class _Parser(argparse.ArgumentParser):
@@ -37,7 +41,7 @@ class _Version(argparse.Action):
         parser.exit()
 
 
-def make_parser() -> argparse.ArgumentParser:
+def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
     as_written = argparse.RawDescriptionHelpFormatter
     parser = _Parser(
         prog="sitegen",
@@ -45,21 +49,35 @@ def make_parser() -> argparse.ArgumentParser:
         epilog=EXAMPLES,
         formatter_class=as_written,
     )
-    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    parser.add_argument("--version", action=_Version, nargs=0, dest=argparse.SUPPRESS, help="show the version and exit")
     commands = parser.add_subparsers(dest="command", required=True, title="commands")
+    init = commands.add_parser("init", help="write a project file and a starter catalogue here")
+    init.add_argument(
+        "sources", nargs="+", type=Path, metavar="FOLDER", help="where the videos are"
+    )
     build = commands.add_parser(
         "build",
         help="summarise videos and publish them as a site",
-        usage="%(prog)s VIDEO_OR_FOLDER... [-o SITE] [options]",
+        usage="%(prog)s [VIDEO_OR_FOLDER...] [-o SITE] [options]",
         description=BUILD,
         epilog=EXIT_STATUS,
         formatter_class=as_written,
         allow_abbrev=False,
+        argument_default=argparse.SUPPRESS,
     )
     _add_build_arguments(build)
     _add_serve_arguments(commands.add_parser("serve", help="preview a site on this machine"))
     _add_train_arguments(commands.add_parser("train", help="retrain a classifier on your pictures"))
-    return parser
+    if words and words[0] not in commands.choices and Path(words[0]).exists():
+        parser.exit(2, f"error: a command is missing. Try `sitegen build {shlex.join(words)}`.\n")
+    return parser.parse_args(words)
+
+
+def _column(text: str) -> tuple[str, str]:
+    ours, equals, heading = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError("write it like publish=Access")
+    return ours.strip(), heading.strip()
 
 
 def _add_build_arguments(parser: argparse.ArgumentParser) -> None:
@@ -71,70 +89,79 @@ def _add_build_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="VIDEO_OR_FOLDER",
         help="folders are searched at any depth; name none to edit a site without its masters",
     )
-    add("-o", "--output", default="site", metavar="SITE", help="the site's folder (default: site)")
+    add("-o", "--output", metavar="SITE", help="the site's folder (default: site)")
+    add("--project", type=Path, metavar="FILE", help="a project file (default: sitegen.toml)")
+    add("--dry-run", action="store_true", help="show the plan, and change nothing")
+    add("--accept", action="store_true", help="let this build's doubts through, and list them")
     add("--prune", action="store_true", help="remove the site's videos that are not named now")
+    add("--forget", action="append", metavar="OPTION", help="return an option to its default")
 
     add = parser.add_argument_group("curating (sheets are CSV or xlsx)").add_argument
     add(
         "--catalogue",
         metavar="FILE",
-        help="a row a video: file, title, description, date, creator, subject, rights, "
-        "identifier, publish, video_url",
+        help="a row a video or programme: file, start, end, title, description, date, creator, "
+        "subject, rights, identifier, publish, video_url",
     )
+    add(
+        "--column",
+        dest="columns",
+        action="append",
+        type=_column,
+        metavar="OURS=HEADING",
+        help="the catalogue's heading for one of those columns; may be repeated",
+    )
+    add(
+        "--publish-when",
+        action="append",
+        metavar="VALUE",
+        help="a value of publish that means yes, so that any other means no; may be repeated",
+    )
+    add("--publish-all", action="store_true", help="no column of the catalogue decides")
     add(
         "--publish-column",
         action="append",
-        default=[],
         metavar="NAME",
         help="publish this further column of the catalogue; may be repeated",
     )
     add(
         "--corrections",
+        action="append",
         metavar="FILE",
-        help="rows of file, time, action (hide, keep, caption, poster or pictures) and text",
+        help="rows of file, time, end, action (hide, withhold, keep, caption, poster, chapter or "
+        "pictures) and text; may be repeated",
+    )
+    add("--encoding", metavar="NAME", help="that of sheets and subtitles not saved as Unicode")
+    add(
+        "--leave-embedded",
+        action="store_true",
+        help="do not publish the subtitles and chapters that are inside masters",
     )
 
     add = parser.add_argument_group("the pages").add_argument
-    add("--site-name", default="", metavar="TEXT", help="the archive's name, shown on every page")
-    add("--logo", type=Path, metavar="FILE", help="an image to show beside the name")
+    add("--site-name", metavar="TEXT", help="the archive's name, shown on every page")
+    add("--logo", metavar="FILE", help="an image to show beside the name")
     add("--colour", metavar="'#RRGGBB'", help="the accent colour")
-    add(
-        "--language",
-        default=SiteSettings.language,
-        metavar="TAG",
-        help="the language of the pages' own words (default: %(default)s)",
-    )
-    add("--theme", type=Path, metavar="DIR", help="your own templates, style or scripts")
+    add("--language", metavar="TAG", help="the language of the pages' own words (default: en)")
+    add("--theme", metavar="DIR", help="your own templates, style or scripts")
     add("--base-url", metavar="URL", help="the site's address, for the sitemap, IIIF and previews")
+    add("--date-order", choices=DATE_ORDERS, help="how to read a date such as 03/04/1998")
 
     add = parser.add_argument_group("the playable copies").add_argument
     add("--video-url", metavar="PREFIX", help="make none, and play PREFIX/PATH-IN-THE-FOLDER")
-    add(
-        "--max-lines",
-        type=int,
-        default=CopySettings.max_lines,
-        metavar="N",
-        help="the most lines in a re-encoded copy (default: %(default)s)",
-    )
-    add(
-        "--crf",
-        type=int,
-        default=CopySettings.crf,
-        metavar="N",
-        help="its quality, from 1 (best) to 51 (smallest) (default: %(default)s)",
-    )
+    add("--max-lines", type=int, metavar="N", help="the most lines in any copy")
+    add("--crf", type=int, metavar="N", help="encode all at this quality, from 1 (best) to 51")
 
     add = parser.add_argument_group("the analysis").add_argument
     add("--as-published", action="store_true", help="group keyframes by the papers' own rules")
-    add("--weights", type=Path, metavar="DIR", help="classifiers written by `sitegen train`")
+    add("--weights", metavar="DIR", help="classifiers written by `sitegen train`")
     add("--jobs", type=int, metavar="N", help="how many cores to use (default: all)")
     add("--cache", metavar="DIR", help="where to keep analyses (default: your cache folder)")
     add(
         "--timeout",
         type=float,
-        default=TIMEOUT_SECONDS,
         metavar="SECONDS",
-        help="give up on a video after so long with no progress (default: %(default)g)",
+        help=f"give up on a video after so long with no progress (default: {TIMEOUT_SECONDS:g})",
     )
     add("--scheduler", metavar="ADDRESS", help="analyse on this Dask cluster")
 

@@ -7,11 +7,12 @@ import sys
 from argparse import Namespace
 from collections.abc import Sequence
 from contextlib import closing, suppress
+from pathlib import Path
 
-from sitegen.archive.report import Progress, Stage
-from sitegen.arguments import make_parser
-from sitegen.errors import SitegenError
-from sitegen.settings import AnalysisSettings, CopySettings, Settings, SiteSettings
+from sitegen.arguments import parse_arguments
+from sitegen.building.report import Progress, Stage
+from sitegen.errors import SitegenError, explain
+from sitegen.project.request import PROJECT_FILE, Request
 from sitegen.terminal import ProgressDisplay, say, show_report
 
 SOME_FAILED = 1
@@ -24,8 +25,8 @@ def main(words: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A path may not suit its encoding.
     atexit.register(gc.freeze)  # Spares a last search for garbage, which only delays the exit.
-    arguments = make_parser().parse_args(words)
-    command = {"build": _build, "serve": _serve, "train": _train}[arguments.command]
+    arguments = parse_arguments(sys.argv[1:] if words is None else words)
+    command = {"init": _init, "build": _build, "serve": _serve, "train": _train}[arguments.command]
     try:
         return command(arguments)
     except SitegenError as error:
@@ -35,45 +36,45 @@ def main(words: Sequence[str] | None = None) -> int:
         say("Stopped. What was finished is kept: run the same command to go on.")
         return INTERRUPTED
     except Exception as error:
-        from sitegen.archive.worker import explain
-
         say(f"error: {explain(f'sitegen {arguments.command}', error)}")
         return SOME_FAILED
 
 
-def _build(arguments: Namespace) -> int:
-    from sitegen.api import build
+def _init(arguments: Namespace) -> int:
+    from sitegen.project.starting import start_project
 
-    settings = Settings(
-        AnalysisSettings(as_published=arguments.as_published, weights=arguments.weights),
-        CopySettings(max_lines=arguments.max_lines, crf=arguments.crf),
-        SiteSettings(
-            name=arguments.site_name,
-            logo=arguments.logo,
-            colour=arguments.colour,
-            language=arguments.language,
-            theme=arguments.theme,
-            base_url=arguments.base_url,
-        ),
-    )
     with closing(ProgressDisplay()) as display:
-        report = build(
-            arguments.sources,
-            arguments.output,
-            settings,
-            catalogue=arguments.catalogue,
-            publish_columns=arguments.publish_column,
-            corrections=arguments.corrections,
-            video_url=arguments.video_url,
-            prune=arguments.prune,
-            cache=arguments.cache,
-            jobs=arguments.jobs,
-            timeout=arguments.timeout,
-            scheduler=arguments.scheduler,
-            progress=display.show,
-        )
+        written = start_project(arguments.sources, Path(), display.show)
+    print(*written, sep="\n")
+    say("Check the titles and the publish column in the catalogue, then run `sitegen build`.")
+    return 0
+
+
+def _request(arguments: Namespace) -> Request:
+    """An option that is given as empty text is forgotten."""
+    given = {name: value for name, value in vars(arguments).items() if name != "command"}
+    project = given.pop("project", Path(PROJECT_FILE) if Path(PROJECT_FILE).is_file() else None)
+    forget = [*given.pop("forget", ()), *(name for name in given if given[name] in ("", [""]))]
+    dry_run, accept = given.pop("dry_run", False), given.pop("accept", False)
+    values = {
+        name: dict(value)
+        if name == "columns"
+        else tuple(value)
+        if isinstance(value, list)
+        else value
+        for name, value in given.items()
+        if value not in ("", [""], [])
+    }
+    return Request(values, project, forget, dry_run, accept)
+
+
+def _build(arguments: Namespace) -> int:
+    from sitegen.api import run
+
+    with closing(ProgressDisplay()) as display:
+        report = run(_request(arguments), display.show)
     show_report(report)
-    if report.index.is_file():
+    if report.index.is_file() and not report.dry_run:
         print(report.index)
     return SOME_FAILED if report.failures else 0
 

@@ -40,6 +40,8 @@ class SiteSettings:
     """A folder whose files replace the templates, style or scripts of the same name."""
     base_url: str | None = None
     """The site's public address, which the sitemap, IIIF and link previews need."""
+    date_order: str | None = None
+    """Either "day-first" or "month-first", for a date such as 03/04/1998."""
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,10 @@ import sys
 import time
 from typing import Any
 
-from sitegen.archive.report import Progress, Report, Stage
+from sitegen.building.report import Kind, Progress, Report, Stage
 
 QUIET_SECONDS = 0.5
+MOST_LINES = 10
 SECONDS_BETWEEN_LOG_LINES = 10
 BAR = "{percentage:3.0f}% |{bar}| {desc}"
 CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f]")
@@ -67,18 +68,19 @@ def describe(progress: Progress, seconds_spent: float) -> str:
 
 
 def show_report(report: Report) -> None:
-    """Failures come last, where they are still on the screen."""
-    say(*(f"warning: {warning}" for warning in report.warnings))
-    say(*(f"left out: {name}: the catalogue does not say yes to it." for name in report.left_out))
-    say(*(f"removed: {name}" for name in report.removed))
-    say(*(f"failed: {failure}" for failure in report.failures))
-    outcomes = {
-        "analysed": report.analysed,
-        "updated": report.updated,
-        "unchanged": report.unchanged,
-        "left out": report.left_out,
-        "removed": report.removed,
-        "failed": report.failures,
-    }
-    counts = [f"{len(names)} {outcome}" for outcome, names in outcomes.items() if names]
-    say(f"Videos: {', '.join(counts) or 'none'}.")
+    """What needs attention comes last, where it is still on the screen. A dry run lists all."""
+    for kind in Kind:
+        if kind is Kind.UNCHANGED or (kind in (Kind.ADDED, Kind.CHANGED) and not report.dry_run):
+            continue
+        outcomes = report.of(kind)
+        lines = [each.line for each in outcomes if report.dry_run or not each.repeated]
+        most = len(lines) if report.dry_run or kind is Kind.ACCEPTED else MOST_LINES
+        say(*(f"{kind}: {line}" for line in lines[:most]))
+        if len(lines) > most:
+            say(f"{kind}: and {len(lines) - most} more.")
+        if repeats := sum(each.repeated and not report.dry_run for each in outcomes):
+            say(f"{kind}: {repeats} as before. --dry-run lists them.")
+    kinds = [kind for kind in Kind if kind not in (Kind.WARNING, Kind.ACCEPTED)]
+    counts = {kind: len({each.video or each.text for each in report.of(kind)}) for kind in kinds}
+    totals = ", ".join(f"{n} {'in ' * (k is Kind.DOUBT)}{k}" for k, n in counts.items() if n)
+    say(f"{'Nothing was changed. The plan' if report.dry_run else 'Videos'}: {totals or 'none'}.")

@@ -4,62 +4,79 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from sitegen.curation.corrections import Action, Correction
-from sitegen.curation.locating import Timeline, Window
+from sitegen.curation.locating import PRECISION, Picture, Timeline, Window
+from sitegen.curation.passages import between, tiled, touches, withheld_by, without_passages
 from sitegen.curation.regrouping import regroup
 from sitegen.errors import SitegenError
-from sitegen.summary import Summary
+from sitegen.summary import Passage, Summary
 from sitegen.timecode import format_time
 
 
 @dataclass(frozen=True)
 class Corrected:
-    """The new summary, and warnings that are for the curator alone: they tell what is hidden."""
+    """The new summary. The rest is for the curator alone, as it tells what is hidden."""
 
     summary: Summary
-    warnings: tuple[str, ...]
+    warnings: tuple[str, ...] = ()
+    hidden: tuple[Picture, ...] = ()
+    """The pictures of the analysis that `hide` rows took out."""
 
 
-def apply_corrections(summary: Summary, corrections: Sequence[Correction]) -> Corrected:
-    """Correct a summary as the analysis made it. A `hide` wins over every other row."""
-    if not corrections:
-        return Corrected(summary, ())
+def apply_corrections(summary: Summary, rows: Sequence[Correction]) -> Corrected:
+    """Correct a summary as the analysis made it. `hide` and `withhold` win over other rows."""
+    rows = list(dict.fromkeys(rows))  # Two sheets may well repeat a row.
     edit = _Edit(summary)
     # Frames are added before anything is hidden, so that a `hide` can name one of them.
-    edit.choose(edit.locate(corrections, Action.KEEP, Action.POSTER))
-    for correction, window in edit.locate(corrections, Action.HIDE):
-        edit.hide(correction, window)
-    for correction, window in edit.locate(corrections, Action.CAPTION):
-        edit.caption(correction, window)
-    sizes = [each for each in corrections if each.action is Action.PICTURES]
-    return Corrected(edit.finish(sizes[-1] if sizes else None), tuple(edit.warnings))
+    edit.choose(edit.locate(rows, Action.KEEP, Action.POSTER))
+    for row, window in edit.locate(rows, Action.HIDE):
+        edit.hide(row, window)
+    hidden = tuple(each for each in edit.timeline.pictures if each.time in edit.hidden)
+    edit.withhold(rows)
+    for row, window in edit.locate(rows, Action.CAPTION):
+        edit.caption(row, window)
+    edit.name_chapters(edit.locate(rows, Action.CHAPTER))
+    _only_row(rows, Action.POSTER)
+    return Corrected(edit.finish(_only_row(rows, Action.PICTURES)), tuple(edit.warnings), hidden)
 
 
-def correct_again(published: Summary, corrections: Sequence[Correction], hides: int) -> Corrected:
+def spent_rows(published: Summary, rows: Iterable[Correction]) -> list[Correction]:
+    """The rows whose times no picture of a published page bears, as a hidden one's would not."""
+    timeline = Timeline(published)
+    return [
+        row
+        for row in rows
+        if row.action in (Action.HIDE, Action.KEEP, Action.POSTER, Action.CAPTION)
+        and not timeline.within(timeline.window_of(row))
+    ]
+
+
+def correct_again(published: Summary, rows: Sequence[Correction], hides: int) -> Corrected:
     """Correct a summary from which so many `hides` have already taken pictures.
 
     A time that no picture bears may be a hidden one's, so its row must neither bring that frame
     back nor pass to a neighbour. Only if there are more such hides than before is one surely new,
     and since there is no telling which, all of them are then applied.
     """
-    timeline = Timeline(published)
-    astray = [
-        row
-        for row in corrections
-        if row.time and not timeline.within(timeline.window(row.time, row.where))
-    ]
-    if sum(row.action is Action.HIDE for row in astray) > hides:
-        astray = [row for row in astray if row.action is not Action.HIDE]
-    keyframes = tuple(replace(keyframe, caption="") for keyframe in published.keyframes)
-    corrected = apply_corrections(
-        replace(published, keyframes=keyframes, poster=None),
-        [row for row in corrections if row not in astray],
-    )
+    spent = spent_rows(published, rows)
+    if sum(row.action is Action.HIDE for row in spent) > hides:
+        spent = [row for row in spent if row.action is not Action.HIDE]
+    corrected = apply_corrections(published, [row for row in rows if row not in spent])
     unused = (
         f"{row.where}: no picture on the page has that time, so the row is taken to mean one that "
         "is hidden already. If it does not, write the time that the page shows."
-        for row in astray
+        for row in spent
     )
-    return Corrected(corrected.summary, (*unused, *corrected.warnings))
+    return replace(corrected, warnings=(*unused, *corrected.warnings))
+
+
+def _only_row(rows: Iterable[Correction], action: Action) -> Correction | None:
+    found = [row for row in rows if row.action is action]
+    if len(found) > 1:
+        raise SitegenError(
+            f"{found[1].where}: the video has a different '{action}' row at {found[0].where}. "
+            "Keep one of the two."
+        )
+    return found[0] if found else None
 
 
 class _Edit:
@@ -73,6 +90,7 @@ class _Edit:
         self.added: list[float] = []
         self.hidden: dict[float, Correction] = {}
         self.captions: dict[float, str] = {}
+        self.passages: tuple[Passage, ...] = ()
         self.warnings: list[str] = []
 
     def warn(self, correction: Correction, message: str) -> None:
@@ -95,7 +113,7 @@ class _Edit:
         for correction in corrections:
             if correction.action not in actions or correction.time is None:
                 continue
-            window = self.timeline.window(correction.time, correction.where)
+            window = self.timeline.window_of(correction)
             if window.time < duration:
                 located.append((correction, window))
                 continue
@@ -122,7 +140,8 @@ class _Edit:
     def hide(self, correction: Correction, window: Window) -> None:
         """Where there is doubt, hide every picture that may be meant, and say so."""
         times = self.bearing(window)
-        self.warn_if_several(correction, times)
+        if not correction.end:
+            self.warn_if_several(correction, times)
         if not times:
             times = [picture.time for picture in self.timeline.standing_for(window)]
             self.warn(
@@ -132,6 +151,34 @@ class _Edit:
             )
         self.hidden.update(dict.fromkeys(times, correction))
         self.showing.difference_update(times)
+
+    def withhold(self, rows: Sequence[Correction]) -> None:
+        """Hide the pictures of the withheld passages. If none is left, show what remains."""
+        source = self.summary.source
+        self.passages = withheld_by(rows, source.duration)
+        row = next((row for row in rows if row.action is Action.WITHHOLD), None)
+        if row is None:
+            return
+        had_pictures = bool(self.showing)
+        for time in (*(each.time for each in self.timeline.pictures), *self.added):
+            # The frame on screen as a passage starts is withheld too.
+            if touches(self.passages, time, time + 1 / source.frame_rate - PRECISION):
+                self.hidden[time] = row
+                self.showing.discard(time)
+        left = between(self.passages, 0, source.duration)
+        if had_pictures and not self.showing and left:
+            longest = max(left, key=lambda each: each.end - each.start)
+            if (middle := round((longest.start + longest.end) / 2, 3)) not in self.hidden:
+                self.added.append(middle)
+                self.showing.add(middle)
+
+    def name_chapters(self, located: Sequence[tuple[Correction, Window]]) -> None:
+        """The rows, if there are any, are the video's chapters. Each starts with its shot."""
+        if located:
+            cuts = [shot.start for shot in self.summary.shots]
+            marks = [([*cuts[at.select(cuts)], at.time][0], row.text) for row, at in located]
+            chapters = tiled(marks, self.summary.source.duration)
+            self.summary = replace(self.summary, chapters=chapters)
 
     def caption(self, correction: Correction, window: Window) -> None:
         times = self.bearing(window) or [self.timeline.standing_for(window)[0].time]
@@ -152,6 +199,8 @@ class _Edit:
                 "Add another with 'keep', or set publish to no in the catalogue."
             )
         kept, poster = set(), None
+        if self.summary.poster is not None:
+            poster = self.summary.poster_frame.time
         for time, correction in self.chosen:
             if time in self.hidden:
                 self.warn(correction, "another row hides that picture, so this one is not used.")
@@ -160,7 +209,8 @@ class _Edit:
             else:
                 poster = time
         size = int(pictures.text) if pictures else None
-        summary = regroup(self.summary, added, self.hidden.keys(), kept, size)
+        unmarked = without_passages(self.summary, self.passages)
+        summary = regroup(unmarked, added, self.hidden.keys(), kept, size)
         shown = len(summary.keyframes) - summary.default_level
         if pictures and shown != size:
             cause = "are kept" if shown == len(kept) > int(pictures.text) else "are all there are"
@@ -174,7 +224,7 @@ class _Edit:
                 for each in summary.keyframes
             ),
             removed=tuple(frame for frame in summary.removed if frame.time not in gone),
-            poster=None if poster is None else times.index(poster),
+            poster=times.index(poster) if poster in self.showing else None,
         )
 
 

@@ -1,122 +1,186 @@
-"""The catalogue: a sheet that describes each video and says whether to publish it."""
+"""Reading the catalogue: a sheet that describes each video and says whether to publish it."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
+from enum import StrEnum
 from pathlib import Path
 
-from sitegen.curation.matching import RealTails, VideoNames
-from sitegen.curation.publishing import (
-    Publish,
-    check_other_columns,
-    has_publish_column,
-    read_decisions,
+from sitegen.curation.sheets import (
+    Row,
+    Sheet,
+    Table,
+    column_key,
+    headings,
+    no_header,
+    read_sheet,
+    tables_in,
 )
-from sitegen.curation.sheets import Row, Table, column_key, headings, only_table, read_tables
+from sitegen.curation.text import fold
 from sitegen.errors import SitegenError
 from sitegen.summary import Details
 
 DETAIL_COLUMNS = ("title", "description", "date", "creator", "subject", "rights", "identifier")
-COLUMNS = ("file", "publish", "video_url", *DETAIL_COLUMNS)
+COLUMNS = ("file", "publish", "start", "end", "video_url", *DETAIL_COLUMNS)
 
+# A spreadsheet saves a tick box as TRUE or FALSE in its own language.
+YES_WORDS = {
+    *("yes", "y", "true", "1", "sì", "sí", "si", "sim", "oui", "ja"),
+    *("vero", "verdadero", "verdadeiro", "vrai", "wahr", "waar"),
+}
+NO_WORDS = {
+    *("no", "n", "false", "0", "não", "non", "nein", "nee", "nej", "nei"),
+    *("falso", "faux", "falsch", "onwaar"),
+}
 # No "user:password@", which would be published, and no "#", since the page adds "#t=".
 HOSTED_ADDRESS = re.compile(r"https?://[^\s/?#@\\]+([/?][^#\n\t]*)?", re.IGNORECASE)
-DAY_COUNT = re.compile(r"[0-9]{5}")
+
+
+class Publish(StrEnum):
+    """What a row says about publishing."""
+
+    YES = "yes"
+    NO = "no"
+    EMPTY = "empty"
+    NO_COLUMN = "no column"
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How to read a catalogue that was made for another purpose."""
+
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """The sheet's heading for each of our columns that it names otherwise."""
+    publish_when: Collection[str] = ()
+    """If any are given, these values mean yes and all others mean no."""
+    extra: Collection[str] = ()
+    """Further columns to publish."""
+    encoding: str | None = None
+
+    def heading(self, column: str) -> str:
+        return self.columns.get(column, column)
 
 
 @dataclass(frozen=True)
 class Entry:
-    """What the catalogue says of one video. `video_url` is empty unless it is hosted elsewhere."""
+    """One row. `start` and `end` are as typed, or None if the sheet has neither column."""
 
-    publish: Publish = Publish.YES
+    file: str
+    publish: Publish = Publish.NO_COLUMN
     details: Details = field(default_factory=Details)
     video_url: str = ""
+    start: str | None = None
+    end: str | None = None
+    sheet: Path = Path()
+    line: int = field(default=0, compare=False)
+
+    @property
+    def where(self) -> str:
+        return f"{self.sheet}, line {self.line}"
+
+    @property
+    def label(self) -> str:
+        """What tells the row from others, whichever file it names."""
+        return fold(self.details.identifier or self.details.title)
 
 
 @dataclass(frozen=True)
 class Catalogue:
-    """An entry for every known video, whether or not it has a row."""
-
-    entries: dict[str, Entry]
-    warnings: tuple[str, ...]
-
-
-def read_catalogue(
-    sheet: Path,
-    videos: Collection[str],
-    extra_columns: Sequence[str] = (),
-    real_tails: RealTails | None = None,
-) -> Catalogue:
-    """Match the sheet's rows to `videos`, which are relative POSIX paths.
-
-    Of the columns that are not standard, only the `extra_columns` are read.
-    """
-    table = _catalogue_table(sheet)
-    extra = _extra_headings(table, extra_columns)
-    warnings = check_other_columns(table, (*COLUMNS, *extra))
-    names = VideoNames(videos, real_tails)
-    found: dict[str, tuple[Entry, Row]] = {}
-    for row, name, entry in zip(
-        table.rows, table.column("file"), _entries(table, extra), strict=True
-    ):
-        video = names.find(name, row)
-        if video is None:
-            lost = "nothing is withdrawn" if entry.publish is Publish.NO else "the row is not used"
-            warnings.append(names.unmatched(name, row, lost))
-            continue
-        earlier, earlier_row = found.setdefault(video, (entry, row))
-        if earlier != entry:
-            raise SitegenError(
-                f"{row.where}: {video!r} has a different row on line {earlier_row.line}. "
-                "Keep one of the two."
-            )
-        if DAY_COUNT.fullmatch(entry.details.date):
-            warnings.append(
-                f"{row.where}: the date {entry.details.date} looks like a spreadsheet's count "
-                "of days. Format the cell as a date."
-            )
-    no_row = Entry(Publish.UNDECIDED if has_publish_column(table) else Publish.YES)
-    entries = {video: found[video][0] if video in found else no_row for video in videos}
-    return Catalogue(entries, tuple(warnings))
+    sheet: Sheet
+    tables: tuple[Table, ...]
+    entries: tuple[Entry, ...]
+    decides: bool
+    """Whether it has a column that says what to publish."""
+    unread: tuple[str, ...]
+    """The headings of the other columns that hold anything."""
 
 
-def _catalogue_table(sheet: Path) -> Table:
-    tables = read_tables(sheet, required=["file"], known=COLUMNS)
-    # One workbook may hold the corrections too, on a tab of their own.
-    catalogues = {
-        tab: table
-        for tab, table in tables.items()
-        if "action" not in headings(table.header) or has_publish_column(table)
+def read_catalogue(path: Path, layout: Layout) -> Catalogue:
+    known = [layout.heading(column) for column in COLUMNS]
+    sheet = read_sheet(path, known, layout.encoding)
+    tables = _catalogue_tables(sheet, layout, known)
+    publish = column_key(layout.heading("publish"))
+    deciding = [publish in headings(table.header) - {""} for table in tables]
+    if any(deciding) and not all(deciding):
+        where = tables[deciding.index(False)].header.where
+        raise SitegenError(f"{where}: this table has no column that says what to publish. Add it.")
+    read = set(map(column_key, (*known, *layout.extra))) - {""}
+    unread = (
+        repr(heading) if heading else f"number {place + 1}"
+        for table in tables
+        for place, heading in enumerate(table.header.cells)
+        if column_key(heading) not in read and any(row.cells[place] for row in table.rows)
+    )
+    entries = tuple(entry for table in tables for entry in _entries(table, layout, deciding[0]))
+    return Catalogue(sheet, tuple(tables), entries, deciding[0], tuple(dict.fromkeys(unread)))
+
+
+def _catalogue_tables(sheet: Sheet, layout: Layout, known: Collection[str]) -> list[Table]:
+    required = [layout.heading("file")]
+    tabs = {
+        tab.name: tables
+        for tab in sheet.tabs
+        if not tab.hidden and (tables := tables_in(tab, required, known))
     }
-    return only_table(sheet, catalogues or tables)
+    if not tabs:
+        raise no_header(sheet.path, required)
+    # One workbook may hold the corrections too, on a tab of their own.
+    tabs = {
+        name: tables
+        for name, tables in tabs.items()
+        if "action" not in (found := headings(tables[0].header))
+        or column_key(layout.heading("publish")) in found
+    } or tabs
+    if len(tabs) > 1:  # A row on the other might withhold something.
+        raise SitegenError(
+            f"{sheet.path}: the tabs {' and '.join(map(repr, tabs))} each hold a catalogue. "
+            "Join them, or hide the tabs that are not to be read."
+        )
+    return next(iter(tabs.values()))
 
 
-def _extra_headings(table: Table, wanted: Sequence[str]) -> list[str]:
-    """The further columns that were asked for, as the sheet spells them."""
+def _entries(table: Table, layout: Layout, decides: bool) -> Iterator[Entry]:
     spellings = {column_key(cell): cell for cell in table.header.cells if cell}
-    for name in wanted:
+    deciding = [layout.heading("publish")] if layout.publish_when else []
+    for name in filter(None, (*layout.columns.values(), *layout.extra, *deciding)):
         if column_key(name) not in spellings:
             raise SitegenError(
-                f"{table.header.where}: there is no column {name!r} to publish. "
-                f"Choose from {', '.join(map(repr, spellings.values()))}."
+                f"{table.header.where}: there is no column {name!r}. "
+                f"The columns are {', '.join(map(repr, spellings.values()))}."
             )
-    standard = set(map(column_key, COLUMNS))
-    return [spellings[key] for key in map(column_key, wanted) if key not in standard]
-
-
-def _entries(table: Table, extra: Sequence[str]) -> Iterator[Entry]:
-    """Each row's entry. Nothing else is kept of a video that is not to be published."""
-    columns = {name: table.column(name) for name in ("video_url", *DETAIL_COLUMNS, *extra)}
-    for place, publish in enumerate(read_decisions(table)):
-        if publish is not Publish.YES:
-            yield Entry(publish)
-            continue
-        cells = {name: column[place] for name, column in columns.items()}
-        details = Details(
-            **{name: cells[name] for name in DETAIL_COLUMNS},
-            extra={name: cells[name] for name in extra if cells[name]},
+    standard = {column_key(layout.heading(column)) for column in COLUMNS}
+    extra = [spellings[key] for key in map(column_key, layout.extra) if key not in standard]
+    timed = any(column_key(layout.heading(column)) in spellings for column in ("start", "end"))
+    yes = set(map(fold, layout.publish_when))
+    columns = [*(table.column(layout.heading(name)) for name in COLUMNS), *map(table.column, extra)]
+    for row, file, publish, start, end, address, *cells in zip(table.rows, *columns, strict=True):
+        further = zip(extra, cells[len(DETAIL_COLUMNS) :], strict=True)
+        yield Entry(
+            file,
+            _decision(publish, yes, row) if decides else Publish.NO_COLUMN,
+            Details(
+                **dict(zip(DETAIL_COLUMNS, cells, strict=False)),
+                extra={name: cell for name, cell in further if cell},
+            ),
+            _hosted_address(address, row),
+            start if timed else None,
+            end if timed else None,
+            row.sheet,
+            row.line,
         )
-        yield Entry(publish, details, _hosted_address(cells["video_url"], table.rows[place]))
+
+
+def _decision(cell: str, yes: Collection[str], row: Row) -> Publish:
+    if fold(cell) in (yes or YES_WORDS):
+        return Publish.YES
+    if yes or fold(cell) in NO_WORDS:
+        return Publish.NO
+    if not cell:
+        return Publish.EMPTY
+    raise SitegenError(
+        f"{row.where}: publish is {cell!r}. "
+        "Write yes or no, or name the values that mean yes with --publish-when."
+    )
 
 
 def _hosted_address(cell: str, row: Row) -> str:

@@ -4,10 +4,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sitegen.curation.times import Moment
-from sitegen.errors import SitegenError
+from sitegen.curation.corrections import Correction
+from sitegen.curation.times import Moment, read_passage, two_readings
 from sitegen.summary import Keyframe, RemovedFrame, Summary
-from sitegen.timecode import format_time
 
 Picture = Keyframe | RemovedFrame
 
@@ -40,12 +39,16 @@ class Timeline:
     def __init__(self, summary: Summary) -> None:
         self._duration = summary.source.duration
         self._keyframes, self._removed = summary.keyframes, summary.removed
-        self._pictures: list[Picture] = [*summary.keyframes, *summary.removed]
-        self._pictures.sort(key=lambda picture: picture.time)
-        self._times = [picture.time for picture in self._pictures]
+        self.pictures: list[Picture] = [*summary.keyframes, *summary.removed]
+        self.pictures.sort(key=lambda picture: picture.time)
+        self._times = [picture.time for picture in self.pictures]
 
-    def window(self, moment: Moment, where: str) -> Window:
-        """What the moment stands for, once any rewriting by a spreadsheet is undone."""
+    def window_of(self, row: Correction) -> Window:
+        """What a row's time stands for, once any rewriting by a spreadsheet is undone."""
+        moment, where = row.time or Moment(0, whole=True), row.where
+        if row.end:
+            start, end = read_passage(moment, row.end, self._duration, where)
+            return Window(start, start - PRECISION, end)
         if not moment.whole:
             return Window(moment.seconds, moment.seconds - PRECISION, moment.seconds + PRECISION)
         written = _second(moment.seconds)
@@ -54,20 +57,14 @@ class Timeline:
         typed = _second(moment.if_rewritten)
         if written.time >= self._duration:
             return typed
-        if not moment.doubtful:
-            return written
         shown = [window for window in (typed, written) if self.within(window)]
         if len(shown) != 1:
-            raise SitegenError(
-                f"{where}: the time may be {format_time(typed.time)} or "
-                f"{format_time(written.time)}, since spreadsheets rewrite times. "
-                f"Write it in seconds: {typed.time:.0f} or {written.time:.0f}."
-            )
+            raise two_readings(moment, where)
         return shown[0]
 
     def within(self, window: Window) -> list[Picture]:
         """The pictures that bear the window's time."""
-        return self._pictures[window.select(self._times)]
+        return self.pictures[window.select(self._times)]
 
     def standing_for(self, window: Window) -> list[Picture]:
         """The pictures whose spans reach into the window, nearest first. There is always one."""

@@ -1,88 +1,71 @@
-"""Which video a row's `file` cell names."""
+"""Which videos a row's `file` cell may name."""
 
-import hashlib
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
-from itertools import islice
-from pathlib import PurePosixPath
+from collections.abc import Iterable, Iterator
 
-from sitegen.curation.sheets import Row
 from sitegen.curation.text import fold, tidy
-from sitegen.errors import SitegenError
-
-RealTails = Mapping[str, Collection[str]]
-"""The `tail_digests` of each video's real path, by its name."""
-
-
-def tail_digests(path: str) -> tuple[str, ...]:
-    """Each end of a master's full path, longest first, in a form that the site may keep."""
-    return tuple(map(_digest, _tails(f"/{fold(_spelling(path))}")))
 
 
 class VideoNames:
-    """The ways in which people write each of some relative POSIX paths."""
+    """The ways in which people write the names of some videos."""
 
-    def __init__(self, videos: Collection[str], real_tails: RealTails | None) -> None:
-        self._real: defaultdict[str, list[str]] = defaultdict(list)
-        for video, digests in (real_tails or {}).items():
-            for digest in digests:
-                self._real[digest].append(video)
+    def __init__(self, videos: Iterable[tuple[str, str, str]]) -> None:
+        """Each video is a key, its path within the folder that was built, and its full path."""
         self._exact: defaultdict[str, list[str]] = defaultdict(list)
         self._whole: defaultdict[str, list[str]] = defaultdict(list)
-        self._tails: defaultdict[str, list[str]] = defaultdict(list)
-        self._stems: defaultdict[str, list[str]] = defaultdict(list)
-        for video in sorted(set(videos)):
-            path = _spelling(video)
-            self._exact[path].append(video)
-            self._whole[fold(path)].append(video)
-            self._stems[fold(PurePosixPath(path).stem)].append(video)
-            for tail in _tails(fold(path)):
-                self._tails[tail].append(video)
+        self._endings: defaultdict[str, list[str]] = defaultdict(list)
+        self._stems: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
+        self._unplaced: defaultdict[str, list[str]] = defaultdict(list)
+        for key, name, path in videos:
+            folded = name_key(name)
+            self._exact[_spelling(name)].append(key)
+            self._whole[folded].append(key)
+            self._stems[_stem(folded)].append((key, folded))
+            for ending in {*_endings(folded), *_endings(name_key(path))}:
+                self._endings[ending].append(key)
+            if not path:
+                self._unplaced[folded].append(key)
 
-    def find(self, name: str, row: Row) -> str | None:
-        """The video with that path, or else the only one whose path ends with it.
+    def find(self, name: str) -> list[str]:
+        """The videos with that path, or else those whose paths end with it.
 
-        A longer path must be where the video really is: "private/reel.mp4" may be another reel.
+        A longer path must be where the video really is, if we know: "private/reel.mp4" may be
+        another reel.
         """
-        path = _spelling(name)
-        key = fold(path)
-        found = self._exact.get(path) or self._whole.get(key) or self._tails.get(key)
-        found = found or self._real.get(_digest(key))
-        if found and len(found) > 1:
-            raise SitegenError(
-                f"{row.where}: {name!r} could be {found[0]!r} or {found[1]!r}. "
-                "Write the path that you mean."
-            )
-        return found[0] if found else None
+        folded = fold(path := _spelling(name))
+        found = self._exact.get(path) or self._whole.get(folded) or self._endings.get(folded)
+        found = found or [key for end in _endings(folded) for key in self._unplaced.get(end, ())]
+        return list(dict.fromkeys(found))
 
-    def unmatched(self, name: str, row: Row, consequence: str) -> str:
-        """The warning for a row that `find` could not place."""
-        if not name:
-            return f"{row.where}: the file is missing, so {consequence}. Name the video."
-        path = PurePosixPath(fold(_spelling(name)))
-        namesakes = self._stems.get(path.stem) or self._stems.get(path.name) or []
-        alike = list(islice((each for each in namesakes if _folders_agree(path, each)), 3))
-        advice = "Check its name."
-        if alike:
-            advice = f"Did you mean {' or '.join(map(repr, alike))}?"
-        return f"{row.where}: no video is named {name!r}, so {consequence}. {advice}"
+    def near(self, name: str) -> list[str]:
+        """The videos that it would name but for its suffix or a folder too many."""
+        folded = name_key(name)
+        namesakes = self._stems.get(_stem(folded)) or self._stems.get(folded.rpartition("/")[2], [])
+        return [key for key, video in namesakes if _folders_agree(folded, video)]
+
+
+def name_key(name: str) -> str:
+    """The same for every spelling of one path."""
+    return fold(_spelling(name))
 
 
 def _spelling(name: str) -> str:
     # Windows puts quotation marks around a copied path.
-    return PurePosixPath(tidy(name).strip('"').replace("\\", "/")).as_posix().lstrip("/")
+    parts = tidy(name).strip('"').replace("\\", "/").split("/")
+    return "/".join(part for part in parts if part not in ("", "."))
 
 
-def _digest(tail: str) -> str:
-    return hashlib.sha256(tail.encode()).hexdigest()[:12]
+def _stem(path: str) -> str:
+    return path.rpartition("/")[2].rsplit(".", 1)[0]
 
 
-def _folders_agree(path: PurePosixPath, video: str) -> bool:
+def _folders_agree(path: str, other: str) -> bool:
     """False for 1962/reel.mp4 and 1963/reel.mp4, which are different videos and no slip."""
-    pairs = zip(path.parent.parts[::-1], fold(video).split("/")[-2::-1], strict=False)
-    return all(one == other for one, other in pairs)
+    pairs = zip(path.split("/")[-2::-1], other.split("/")[-2::-1], strict=False)
+    return all(one == another for one, another in pairs)
 
 
-def _tails(path: str) -> Iterator[str]:
-    while path := path.partition("/")[2]:
+def _endings(path: str) -> Iterator[str]:
+    while path:
         yield path
+        path = path.partition("/")[2]

@@ -58,6 +58,7 @@ def regroup(
     if size is None:
         standing = sum(height >= summary.default_level for height in heights)
         shown.update(longest_lived[: standing + 1])
+        shown.update(_for_bare_chapters(summary, row, shown))
     else:
         others = [index for index in longest_lived if index not in shown]
         shown.update(others[: max(size - len(shown), 0)])
@@ -72,6 +73,14 @@ def regroup(
         merge_costs=_resampled(summary.merge_costs, levels),
         fisher_index=_resampled(summary.fisher_index, levels[:-2]),
     )
+
+
+def _for_bare_chapters(summary: Summary, row: Sequence[Place], shown: Set[int]) -> list[int]:
+    """The foremost picture of each chapter that has none among those `shown`."""
+    starts = [chapter.start for chapter in summary.chapters]
+    chapter_of = [bisect_right(starts, place.time) for place in row]
+    by_rank = sorted(range(len(row)), key=lambda index: (index in shown, row[index].rank))
+    return list({chapter_of[index]: index for index in by_rank}.values())
 
 
 def _with(added: Collection[float], summary: Summary) -> list[Place]:

@@ -8,13 +8,14 @@ from datetime import datetime, time, timedelta
 from itertools import islice
 from pathlib import Path
 
-from sitegen.curation.text import fold, read_bytes, read_text, tidy
+from sitegen.curation.text import fold, guess_warning, read_bytes, read_text, tidy
 from sitegen.errors import SitegenError
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 SEPARATORS = ",;\t"
 HEADER_WITHIN_ROWS = 50
 OTHER_NAMES = {"filename": "file"}
+FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,23 @@ class Row:
 
 
 @dataclass(frozen=True)
+class Tab:
+    name: str
+    rows: tuple[Row, ...]
+    hidden: bool = False
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A workbook, or a CSV file as one tab."""
+
+    path: Path
+    tabs: tuple[Tab, ...]
+    separator: str = ""
+    warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Table:
     """A header and the rows below it that are not empty, all of the same width."""
 
@@ -40,7 +58,7 @@ class Table:
     def column(self, name: str) -> list[str]:
         """Each row's cell under that heading. They are empty if there is no such column."""
         key = column_key(name)
-        places = [i for i, cell in enumerate(self.header.cells) if column_key(cell) == key]
+        places = [i for i, cell in enumerate(self.header.cells) if key and column_key(cell) == key]
         if len(places) > 1:
             raise SitegenError(
                 f"{self.header.where}: {len(places)} columns are named {name!r}. Keep only one."
@@ -54,43 +72,54 @@ def column_key(heading: str) -> str:
     return OTHER_NAMES.get(key, key)
 
 
+def as_cell(text: str) -> str:
+    """Text that a spreadsheet will not take for a formula. Reading it drops the space again."""
+    return f" {text}" if text.startswith(FORMULA_STARTS) else text
+
+
 def headings(row: Row) -> set[str]:
     return set(map(column_key, row.cells))
 
 
-def read_tables(sheet: Path, required: Collection[str], known: Collection[str]) -> dict[str, Table]:
-    """Each table that has the `required` columns, by the name of its tab.
+def read_sheet(path: Path, known: Collection[str], encoding: str | None = None) -> Sheet:
+    """Every tab's rows. A CSV file's separator is the one that finds most `known` headings."""
+    if path.suffix.lower() in WORKBOOK_SUFFIXES:
+        return Sheet(path, _workbook_tabs(path))
+    text = read_text(path, encoding)
+    separator = _separator(path, text.text, known)
+    # Strict, or a stray quotation mark would swallow the rows after it.
+    rows = tuple(_split(path, text.text, separator, strict=True))
+    warnings = (guess_warning(path, text.guessed),) if text.guessed else ()
+    return Sheet(path, (Tab("", rows),), separator, warnings)
+
+
+def tables_in(tab: Tab, required: Collection[str], known: Collection[str]) -> list[Table]:
+    """The tab's table with the `required` columns, and any that were pasted below it.
 
     The header is the row with the most `known` headings, so that a title may stand above it.
     """
-    if sheet.suffix.lower() in WORKBOOK_SUFFIXES:
-        tabs = _workbook_tabs(sheet)
-    else:
-        tabs = {"": _csv_rows(sheet, known)}
-    tables = {}
-    for name, rows in tabs.items():
-        top = [row for row in rows[:HEADER_WITHIN_ROWS] if headings(row).issuperset(required)]
-        if top:
-            # Group names stand above column names, so the lower row wins a tie.
-            header = max(reversed(top), key=lambda row: _likeness(row, known))
-            below = (row for row in rows if row.line > header.line and any(row.cells))
-            tables[name] = Table(header, tuple(_fitted(row, header) for row in below))
-    if not tables:
-        raise SitegenError(
-            f"{sheet}: no row names the columns. Put a header above the table, "
-            f"with at least {' and '.join(map(repr, required))}."
-        )
-    return tables
+    keys = set(map(column_key, required))
+    top = [row for row in tab.rows[:HEADER_WITHIN_ROWS] if headings(row) >= keys]
+    if not top:
+        return []
+    # Group names stand just above column names, so the lower of two such rows wins a tie.
+    top = [row for count, row in enumerate(top) if row.line == top[0].line + count]
+    header = max(reversed(top), key=lambda row: _likeness(row, known))
+    spellings = {fold(cell) for cell in header.cells if column_key(cell) in keys} | keys
+    sections: list[tuple[Row, list[Row]]] = [(header, [])]
+    for row in (row for row in tab.rows if row.line > header.line and any(row.cells)):
+        if not spellings.isdisjoint(map(str.casefold, row.cells)) and headings(row) >= keys:
+            sections.append((row, []))
+        else:
+            sections[-1][1].append(_fitted(row, sections[-1][0]))
+    return [Table(header, tuple(rows)) for header, rows in sections]
 
 
-def only_table(sheet: Path, tables: dict[str, Table]) -> Table:
-    """Refuse to choose between tabs, as a row on another might withhold something."""
-    if len(tables) > 1:
-        raise SitegenError(
-            f"{sheet}: the tabs {' and '.join(map(repr, tables))} each hold such a table. "
-            "Join them, or hide the tabs that are not to be read."
-        )
-    return next(iter(tables.values()))
+def no_header(sheet: Path, required: Collection[str]) -> SitegenError:
+    return SitegenError(
+        f"{sheet}: no row names the columns. Put a header above the table, "
+        f"with at least {' and '.join(map(repr, required))}."
+    )
 
 
 def _likeness(row: Row, known: Collection[str]) -> int:
@@ -107,15 +136,12 @@ def _fitted(row: Row, header: Row) -> Row:
     return Row(row.sheet, row.line, (row.cells + ("",) * width)[:width])
 
 
-def _csv_rows(sheet: Path, known: Collection[str]) -> list[Row]:
-    text = read_text(sheet).text
-
+def _separator(sheet: Path, text: str, known: Collection[str]) -> str:
     def best_header(separator: str) -> int:
         top = islice(_split(sheet, text, separator, strict=False), HEADER_WITHIN_ROWS)
         return max((_likeness(row, known) for row in top), default=0)
 
-    # Strict, or a stray quotation mark would swallow the rows after it.
-    return list(_split(sheet, text, max(SEPARATORS, key=best_header), strict=True))
+    return max(SEPARATORS, key=best_header)
 
 
 def _split(sheet: Path, text: str, separator: str, strict: bool) -> Iterator[Row]:
@@ -135,22 +161,21 @@ def _split(sheet: Path, text: str, separator: str, strict: bool) -> Iterator[Row
             ) from error
 
 
-def _workbook_tabs(sheet: Path) -> dict[str, list[Row]]:
+def _workbook_tabs(sheet: Path) -> tuple[Tab, ...]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
-    def rows(tab: str) -> list[Row]:
+    def rows(tab: str) -> tuple[Row, ...]:
         values = book.get_sheet_by_name(tab, load_merged_cells=False).to_python(
             skip_empty_area=False
         )
-        return [Row(sheet, n, tuple(map(_as_text, cells))) for n, cells in enumerate(values, 1)]
+        return tuple(Row(sheet, n, tuple(map(_as_text, row))) for n, row in enumerate(values, 1))
 
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(read_bytes(sheet)))
-        return {
-            tab.name: rows(tab.name)
+        return tuple(
+            Tab(tab.name, rows(tab.name), hidden=tab.visible != SheetVisibleEnum.Visible)
             for tab in book.sheets_metadata
-            if tab.visible == SheetVisibleEnum.Visible
-        }
+        )
     except CalamineError as error:
         raise SitegenError(
             f"{sheet}: the workbook cannot be read ({error}). "

@@ -1,1 +1,0 @@
-"""Publishing many videos: finding, caching, running and committing them to a site."""

@@ -1,0 +1,173 @@
+"""What the catalogue makes of one master: its items, and whether each is published."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from sitegen.building.gate import secrets_of
+from sitegen.curation.catalogue import Catalogue, Entry, Publish
+from sitegen.curation.matching import name_key
+from sitegen.curation.times import Moment, may_be_rewritten, read_moment
+from sitegen.errors import SitegenError
+from sitegen.sources.pairing import Video
+from sitegen.store.records import THE_END, Extent, Item, Master, Status
+from sitegen.video.cuts import Cut
+
+Duration = Callable[[], float]
+"""Asked for only where it is needed, since finding it may take a decoding."""
+
+
+@dataclass(frozen=True)
+class Rules:
+    """What holds for every master of a build."""
+
+    catalogue: Catalogue | None
+    needs_yes: bool
+    """Whether a new video that has no row is in doubt."""
+    row_needs_yes: bool
+    """Whether one is that has a row, in a catalogue with no publish column."""
+    names_videos: bool
+
+
+def decide(
+    video: Video, entries: Sequence[Entry], rules: Rules, duration: Duration
+) -> tuple[Master, list[str]]:
+    """The master as its rows would have it, and the doubts about that."""
+    master, doubts, items = video.now, [], []
+    if not (video.source or master.published):  # Nothing can be published, so only a no counts.
+        entries = [entry for entry in entries if entry.publish is Publish.NO]
+    rows = _with_cuts(entries, duration)
+    if video.source is None and master.path is None:  # An adopted page's place is unknown.
+        rows = [(entry, master.items[0].cut) for entry, _ in rows]
+    pairs = _pair(master.items, rows)
+    for place, (entry, cut) in enumerate(rows):
+        old = pairs.get(place) or Item()
+        status = {Publish.NO: Status.WITHHELD, Publish.EMPTY: old.status}.get(entry.publish)
+        item = replace(old, status=status or Status.PUBLISHED, entry=entry, cut=cut)
+        if entry.publish is Publish.EMPTY and old.published:
+            item = replace(item, status=Status.LEFT_OUT)
+            doubts.append(
+                f"{entry.where} no longer says yes to it, so its page would be removed. "
+                "Write yes or no there, or give --accept."
+            )
+        elif entry.publish is Publish.EMPTY and old.status is Status.WITHHELD:
+            item = old
+        elif entry.publish is Publish.NO_COLUMN and old.status is Status.LEFT_OUT:
+            doubts += [_UNDECIDED] * rules.row_needs_yes
+        items.append(item)
+    for old in (item for item in master.items if item not in pairs.values()):
+        item, doubt = _without_row(old, video, rules, has_rows=bool(rows))
+        items.append(item)
+        doubts += doubt
+    if video.source and not rows and all(item.status is Status.LEFT_OUT for item in items):
+        if rules.catalogue and rules.catalogue.decides:
+            items = items or [Item()]
+        else:
+            first = replace(items[0], cut=Cut(), entry=None) if items else Item()
+            items[:1] = [replace(first, status=Status.PUBLISHED)]
+            doubts += [_UNDECIDED] * rules.needs_yes
+    return _with_releases(replace(master, items=tuple(items)), video.known, entries), doubts
+
+
+_UNDECIDED = (
+    "a catalogue has decided what this site publishes, but none says yes to this video. "
+    "Give one that does, or --publish-all if none decides any more, or --accept."
+)
+
+
+def _without_row(old: Item, video: Video, rules: Rules, has_rows: bool) -> tuple[Item, list[str]]:
+    """Each disk may have its own catalogue, so a row is missed only where it was to be expected."""
+    catalogue = rules.catalogue
+    if not (catalogue and old.published):
+        return old, []
+    sheet = old.entry.sheet if old.entry and old.entry.sheet.name else None
+    expected = video.source or has_rows or sheet == catalogue.sheet.path
+    if not (expected or (sheet is None and old.inherited is None and not rules.names_videos)):
+        return old, []
+    if catalogue.decides or has_rows or not old.whole:
+        item, outcome = replace(old, status=Status.LEFT_OUT), "be removed"
+    elif sheet or (old.entry and old.inherited):
+        item, outcome = replace(old, entry=None), "lose its title and details"
+    else:
+        return old, []
+    return item, [
+        f"it has no row in {catalogue.sheet.path}, so its page at {old.address}/ would {outcome}. "
+        "Give it a row, or its own catalogue, or --accept."
+    ]
+
+
+def _with_releases(master: Master, known: Master, entries: Sequence[Entry]) -> Master:
+    """Let go of the withheld footage that the master's own rows now say yes to."""
+    was_cut = not all(item.whole for item in known.items)
+    rows = [item.entry for item in master.published]
+    if not rows or not all(
+        entry in entries
+        and entry
+        and entry.publish is Publish.YES
+        and (entry.start is not None or not was_cut)
+        for entry in rows
+    ):
+        return master
+    # Whatever is still withheld of the present content is worked out again from the items.
+    all_free = not any(secret.extent is Extent.VIDEO for secret in secrets_of(master))
+    secrets = (
+        secret
+        for secret in master.secrets
+        if secret.extent is not Extent.VIDEO or not (all_free or secret.content == master.content)
+    )
+    return replace(master, secrets=tuple(secrets))
+
+
+def _with_cuts(entries: Sequence[Entry], duration: Duration) -> list[tuple[Entry, Cut]]:
+    zero = Moment(0, whole=True)
+    times = [
+        [read_moment(cell, entry.where) if cell else zero for cell in (entry.start, entry.end)]
+        for entry in entries
+    ]
+    moments = [moment for pair in times for moment in pair]
+    # As typed, the times would all lie in the tape's first sixtieth, so only its end can tell.
+    rewritten = may_be_rewritten(moments) and max(m.seconds for m in moments) > 2 * duration()
+    rows: dict[Cut, Entry] = {}
+    for entry, pair in zip(entries, times, strict=True):
+        start, end = (float(moment.seconds) / (60 if rewritten else 1) for moment in pair)
+        if entry.end and end <= start:
+            raise SitegenError(
+                f"{entry.where}: the programme ends before it starts. Mend its times."
+            )
+        earlier = rows.setdefault(Cut(start, end or None), entry)
+        if replace(entry, file=earlier.file) != earlier:
+            raise SitegenError(
+                f"{entry.where}: the video has a different row on line {earlier.line}. "
+                "Keep one of the two, or give each a start and an end."
+            )
+    return [(entry, cut) for cut, entry in rows.items()]
+
+
+def _pair(items: Sequence[Item], rows: Sequence[tuple[Entry, Cut]]) -> dict[int, Item]:
+    """The item that each row continues, by the row's place. The likest are paired first."""
+    likeness = {
+        (place, item.id): score
+        for place, (entry, cut) in enumerate(rows)
+        for item in items
+        if (score := _likeness(item, entry, cut))
+    }
+    free, pairs = {item.id: item for item in items}, {}
+    for place, key in sorted(likeness, key=likeness.__getitem__, reverse=True):
+        if place not in pairs and key in free:
+            pairs[place] = free.pop(key)
+    return pairs
+
+
+def _likeness(item: Item, entry: Entry, cut: Cut) -> tuple[float, ...]:
+    """Empty if the row cannot be the item's own."""
+    old = item.entry or entry
+    same_label = bool(item.entry and entry.label) and entry.label == old.label
+    same_times = (item.cut.start, item.cut.end) == (cut.start, cut.end)
+    shared = min(item.span.end, cut.end or THE_END) - max(item.span.start, cut.start)
+    withheld, says_no = item.status is Status.WITHHELD, entry.publish is Publish.NO
+    if withheld and not says_no:
+        same_file = name_key(entry.file) == name_key(old.file)
+        own = (same_label and shared > 0) or (same_file and (same_times or item.whole))
+    else:
+        own = same_label or shared > 0
+    in_force = item.status is not Status.LEFT_OUT
+    return (same_label, same_times, in_force, withheld == says_no, shared) if own else ()

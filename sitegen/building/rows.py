@@ -1,0 +1,190 @@
+"""Which video each row of a sheet is about.
+
+A row names a file, but what it says is about footage. So the ledger remembers each video's rows,
+and a name that has passed from one video to another is disputed rather than followed.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
+
+from sitegen.building.addresses import slug
+from sitegen.curation.catalogue import Entry, Publish
+from sitegen.curation.corrections import CONCEALING, Correction
+from sitegen.curation.matching import VideoNames, name_key
+from sitegen.errors import SitegenError
+from sitegen.sources.finding import as_name
+from sitegen.sources.pairing import Video
+from sitegen.store.records import Item, Master
+
+Row = TypeVar("Row", Entry, Correction)
+DAY_COUNT = re.compile(r"[0-9]{5}")
+UNUSED_ROWS_LISTED = 10
+
+
+@dataclass
+class Placed(Generic[Row]):
+    """Rows and disputes by master. The `doubts` are those of rows that found none."""
+
+    rows: defaultdict[str, list[Row]] = field(default_factory=lambda: defaultdict(list))
+    disputes: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    doubts: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+class _Finder(Generic[Row]):
+    def __init__(
+        self, videos: Sequence[Video], former: Mapping[str, Sequence[Row]], parts: int | None
+    ) -> None:
+        """`former` has each master's rows until now. A row may name any of so many `parts`."""
+        self.videos: dict[str, Video] = {video.known.id: video for video in videos}
+        self.former: Mapping[str, Sequence[Row]] = former
+        self.names: VideoNames = VideoNames(
+            (video.known.id, name, path) for video in videos for name, path in _names(video, parts)
+        )
+        self.owners: defaultdict[str, dict[str, None]] = defaultdict(dict)
+        for key, rows in former.items():
+            for row in rows:
+                self.owners[name_key(row.file)][key] = None
+
+    def find(self, row: Row, label: str = "") -> tuple[str | None, list[str]]:
+        """The row's master, and any others that its name meant before."""
+        found = self.names.find(row.file)
+        owners = [
+            key
+            for key in self.owners.get(name_key(row.file), ())
+            if self.videos[key].source
+            or not found
+            or any(old.sheet == row.sheet for old in self.former[key])
+            or label in labels(self.videos[key].known)
+        ]
+        named = [key for key in found if self.videos[key].source]
+        if len(named) == 1 and owners and not any(self.videos[key].source for key in owners):
+            # The row's own video is on another disk, and this one has a sheet of its own.
+            unchanged = any(row in self.former[key] for key in owners)
+            named *= not (unchanged or self.former[named[0]])
+        choices = named or owners or found
+        if len(choices) > 1:
+            one, other = (self.videos[key].now for key in choices[:2])
+            raise SitegenError(
+                f"{row.where}: {row.file!r} could be {str(one.path or one.name)!r} or "
+                f"{str(other.path or other.name)!r}. Write the path that you mean."
+            )
+        if not choices:
+            return None, []
+        return choices[0], [] if choices[0] in owners else owners
+
+    def unmatched(self, row: Row) -> str:
+        alike = [repr(self.videos[key].now.name) for key in self.names.near(row.file)[:3]]
+        advice = f"Did you mean {' or '.join(alike)}?" if alike else "Check its name."
+        return f"{row.where}: no video is named {row.file!r}. {advice}"
+
+    def dispute(self, placed: Placed[Row], row: Row, key: str, owner: str) -> None:
+        name, other = self.videos[key].now.name, self.videos[owner].now
+        now = (
+            f"the video that is now {other.name!r}"
+            if self.videos[owner].source
+            else "another video"
+        )
+        text = (
+            f"{row.where} was about {now}, and would pass to {name!r}. "
+            "Mend the sheet or the files' names, or give --accept."
+        )
+        for each in (key, owner):
+            placed.disputes[each].append(text)
+
+
+def labels(master: Master) -> set[str]:
+    return {entry.label for entry in master.entries} - {""}
+
+
+def place_entries(entries: Sequence[Entry], videos: Sequence[Video]) -> Placed[Entry]:
+    finder = _Finder(videos, {video.known.id: video.known.entries for video in videos}, None)
+    placed: Placed[Entry] = Placed()
+    by_label = {label: video.known.id for video in videos for label in labels(video.known)}
+    passed, unused = [], []
+    for entry in entries:
+        key, owners = finder.find(entry, entry.label)
+        holder = by_label.get(entry.label)
+        if key is None and holder and finder.videos[holder].known.path is None:
+            key = holder  # An adopted page may have nothing but its title to go by.
+        if key is None:
+            unused.append(entry)
+            continue
+        placed.rows[key].append(entry)
+        if entry.label not in labels(finder.videos[key].known):
+            passed.append((entry, key, owners, holder))
+        if DAY_COUNT.fullmatch(entry.details.date):
+            placed.warnings.append(
+                f"{entry.where}: the date {entry.details.date} looks like a spreadsheet's count "
+                "of days. Format the cell as a date."
+            )
+    for entry, key, owners, holder in passed:
+        # A title that leaves one video for another means that a column was sorted by itself.
+        for other in dict.fromkeys([*owners, holder] if holder in placed.rows else owners):
+            ours, theirs = finder.videos[key].known, finder.videos[other or key].known
+            has_own_row = labels(theirs) & {each.label for each in placed.rows.get(theirs.id, ())}
+            at_stake = entry.publish is not Publish.NO or ours.published or theirs.published
+            if at_stake and not has_own_row:
+                finder.dispute(placed, entry, key, theirs.id)
+    for number, entry in enumerate(unused):
+        near = [*finder.names.near(entry.file), by_label.get(entry.label, "")]
+        meant = [k for k in near if k and k not in placed.rows and finder.videos[k].known.published]
+        if entry.publish is Publish.NO and (meant or (not placed.rows and number == 0)):
+            placed.doubts.append(f"{finder.unmatched(entry)} Until then nothing is withdrawn.")
+        elif number < UNUSED_ROWS_LISTED or any(near):
+            placed.warnings.append(finder.unmatched(entry))
+    if len(unused) > UNUSED_ROWS_LISTED:
+        placed.warnings.append(f"{unused[0].sheet}: {len(unused)} rows in all name no video here.")
+    return placed
+
+
+def page_names(item: Item) -> set[str]:
+    """What a correction may call an item, apart from its file."""
+    details = item.entry.details if item.entry else None
+    # One sheet may serve two sites, and a video withheld from this one has no address in it.
+    address = item.address or (slug(details.title) if details and details.title else "")
+    return {name_key(address), name_key(details.identifier if details else "")} - {""}
+
+
+def place_corrections(
+    rows: Iterable[Correction], videos: Sequence[Video], items: Mapping[str, Sequence[Item]]
+) -> Placed[Correction]:
+    former = {v.known.id: [r for item in v.known.items for r in item.corrections] for v in videos}
+    finder = _Finder(videos, former, parts=1)  # A later part's times are not the page's.
+    pages = defaultdict(list)
+    for key in sorted(items, key=lambda key: not any(item.published for item in items[key])):
+        for name in {name for item in items[key] for name in page_names(item)}:
+            pages[name].append(key)
+    listed = {name_key(e.file): video.known.id for video in videos for e in video.known.entries}
+    placed: Placed[Correction] = Placed()
+    for row in rows:
+        name = name_key(row.file)
+        if name in pages and not finder.names.find(row.file):
+            # Where videos share an identifier, hiding too much is the lesser fault.
+            for key in pages[name][: None if row.action in CONCEALING else 1]:
+                placed.rows[key].append(row)
+            continue
+        found, owners = finder.find(row)
+        if found := found or listed.get(name):
+            placed.rows[found].append(row)
+            for owner in (each for each in owners if row in former[each]):
+                finder.dispute(placed, row, found, owner)
+        elif row.action in CONCEALING:
+            placed.doubts.append(f"{finder.unmatched(row)} Until then nothing new is published.")
+        else:
+            placed.warnings.append(finder.unmatched(row))
+    return placed
+
+
+def _names(video: Video, parts: int | None) -> list[tuple[str, str]]:
+    """Each name of a master, with its full path."""
+    master = video.now
+    names = [(master.name, as_name(master.path) if master.path else "")]
+    if video.source:
+        found = video.source.found
+        others = {found.path.with_name(found.file_name), *found.parts[:parts]} - {found.path}
+        names += [(as_name(path.relative_to(found.root)), as_name(path)) for path in others]
+    return names

@@ -1,0 +1,1 @@
+"""The options of a build, and the project file that keeps them."""

@@ -1,0 +1,1 @@
+"""The masters: finding them, and telling which is which."""

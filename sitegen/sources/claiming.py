@@ -1,0 +1,104 @@
+"""Finding the masters of adopted pages, which the ledger knows only from the site's files."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from sitegen.curation.catalogue import Entry
+from sitegen.curation.matching import VideoNames
+from sitegen.curation.passages import shifted
+from sitegen.curation.times import read_moment
+from sitegen.sources.finding import as_name
+from sitegen.sources.identifying import Source
+from sitegen.sources.pairing import Video
+from sitegen.store.adopting import STAND_IN, old_fingerprint
+from sitegen.store.digests import digest
+from sitegen.store.ledger import Ledger
+from sitegen.store.records import Footage, Master
+
+
+def claim(ledger: Ledger, sources: Sequence[Source], entries: Sequence[Entry]) -> None:
+    """Give each adopted page the content of its master if that is sure, or else its name."""
+    pages = [each for each in ledger.masters.values() if each.content.startswith(STAND_IN)]
+    if not pages:
+        return
+    known = {master.content for master in ledger.masters.values()}
+    new = {str(each.found.path): each for each in sources if each.content not in known}
+    names = VideoNames(
+        (key, each.found.name, as_name(each.found.path)) for key, each in new.items()
+    )
+    roots = {digest(each.found.root): each.found.root for each in sources}
+    by_fingerprint, rows = defaultdict(list), defaultdict(list)
+    for source in (each for each in new.values() if len(each.found.parts) == 1):
+        by_fingerprint[old_fingerprint(source.found.path)].append(source)
+    for entry in entries:
+        rows[entry.label].append(entry)
+    programmes = defaultdict(list)
+    for page in pages:
+        item = page.items[0]
+        if item.inherited and item.inherited.fingerprint:
+            root = roots.get(item.inherited.root)
+            page = replace(page, path=root / page.name if root else page.path)
+            if alike := by_fingerprint[item.inherited.fingerprint]:
+                source = max(alike, key=lambda each: each.found.name == page.name)
+                alike.remove(source)
+                page = replace(_moved(page, source.content), path=source.found.path)
+            ledger.save(page)
+            continue
+        own = rows[item.entry.label] if item.entry and item.entry.label else []
+        if len(found := names.find(own[0].file if len(own) == 1 else page.name)) == 1:
+            start = read_moment(own[0].start, own[0].where).seconds if own and own[0].start else 0
+            programmes[found[0]].append(_moved(page, page.content, start - item.cut.start))
+    for key, (first, *others) in programmes.items():
+        for other in others:
+            first = replace(
+                first,
+                items=first.items + other.items,
+                secrets=first.secrets + _moved(other, first.content).secrets,
+                made=first.made | other.made,
+            )
+        ledger.save(replace(first, name=new[key].found.name))
+        for other in others:
+            ledger.forget(other)
+
+
+def with_real_content(
+    master: Master, video: Video, ledger: Ledger, footage: Mapping[str, Footage]
+) -> tuple[Master, list[str]]:
+    """Carry an adopted page's secrets over to the master that has just been found for it."""
+    old = video.known
+    if not (video.changed and video.same_footage and old.content.startswith(STAND_IN)):
+        return master, []
+    secrets = (
+        replace(s, content=master.content) if s.content == old.content else s
+        for s in master.secrets
+    )
+    basis = ledger.basis(old.items[0].id)
+    trimmed = basis and abs(basis.summary.source.duration - footage[master.content].duration) > 0.1
+    doubt = (
+        "its master is not as long as its page, so what is hidden or withheld may now lie "
+        "elsewhere. Check the times in its corrections, and give --accept."
+    )
+    whole = all(item.whole for item in master.items)
+    unsure = trimmed and whole and master.published and old.secrets
+    return replace(master, secrets=tuple(secrets)), [doubt] * bool(unsure)
+
+
+def _moved(page: Master, content: str, seconds: float = 0) -> Master:
+    """The page as a part of that content, starting so much later in it."""
+    secrets = (
+        replace(each, content=content, start=each.start + seconds, end=each.end + seconds)
+        for each in page.secrets
+    )
+    items = (
+        replace(
+            item,
+            cut=replace(
+                item.cut,
+                start=item.cut.start + seconds,
+                withheld=shifted(item.cut.withheld, seconds),
+            ),
+        )
+        for item in page.items
+    )
+    return replace(page, content=content, secrets=tuple(secrets), items=tuple(items))

@@ -1,0 +1,1 @@
+"""Decoding in other processes, on this machine or on a cluster."""

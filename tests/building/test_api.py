@@ -1,0 +1,73 @@
+"""The two steps, from Python."""
+
+import asyncio
+from dataclasses import replace
+
+import pytest
+
+import sitegen
+from tests.building.helpers import contents
+
+
+def published(site):
+    return {name: data for name, data in contents(site).items() if ".sitegen" not in name}
+
+
+def test_the_two_steps_give_the_same_pages_as_a_build(archive):
+    video = sitegen.summarise(archive.add("a.mp4"), cache=archive.cache)
+    assert video.summary.source.name == "a.mp4"
+    assert (video.folder / video.summary.keyframes[0].image).is_file()
+    report = sitegen.render([video], archive.folder / "rendered")
+    assert report.pages == {"a.mp4": archive.folder / "rendered/a/index.html"}
+    archive.build()
+    assert published(archive.folder / "rendered") == published(archive.site)
+
+
+def test_render_publishes_the_callers_changes_beside_earlier_videos(archive):
+    archive.build(archive.add("earlier.mp4", 2))
+    video = sitegen.summarise(archive.add("a.mp4"), cache=archive.cache)
+    assert sitegen.render(video, archive.site).updated == ["a.mp4"]
+    summary = replace(video.summary, details=sitegen.Details(title="Harbour"), default_level=2)
+    for outcome in ("updated", "unchanged"):
+        report = sitegen.render([replace(video, summary=summary)], archive.site)
+        assert "a.mp4" in getattr(report, outcome)
+    assert archive.summary("a") == summary
+    assert archive.shots() == {"earlier": 2, "a": 3}
+
+
+def test_the_two_steps_keep_to_the_cache_that_they_are_given(archive, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(archive.folder / "default"))
+    sitegen.render(sitegen.summarise(archive.add("a.mp4"), cache=archive.cache), archive.site)
+    assert not (archive.folder / "default").exists()
+
+
+def test_summarise_works_inside_an_event_loop_as_in_a_notebook(archive, capfd):
+    fractions = []
+
+    async def cell():
+        video = archive.add("a.mp4", unseen=True)
+        return sitegen.summarise(str(video), cache=archive.cache, progress=fractions.append)
+
+    assert len(asyncio.run(cell()).summary.shots) == 3
+    assert fractions[-1] == 1
+    assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize("name", ["text.mp4", "missing.mp4", "folder"])
+def test_summarise_raises_for_a_bad_video(tmp_path, name):
+    (tmp_path / "text.mp4").write_text("not a video")
+    (tmp_path / "folder").mkdir()
+    with pytest.raises(sitegen.SitegenError, match=name):
+        sitegen.summarise(tmp_path / name)
+
+
+def test_read_summary_takes_a_string_and_explains_a_wrong_folder(archive):
+    archive.build(archive.add("a.mp4"))
+    assert sitegen.read_summary(str(archive.site / "a")).title == "a"
+    with pytest.raises(sitegen.SitegenError, match="Name a video's folder"):
+        sitegen.read_summary(archive.site)
+
+
+def test_every_export_resolves():
+    assert all(callable(getattr(sitegen, name)) for name in dir(sitegen))
+    assert not hasattr(sitegen, "nonsense")

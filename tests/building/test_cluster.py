@@ -1,0 +1,82 @@
+"""A real Dask scheduler and two workers, on loopback."""
+
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
+import pytest
+
+from sitegen import SitegenError
+from sitegen.workers import cluster
+from tests.building.helpers import FAULTY_WORKER, contents, worker_log
+
+distributed = pytest.importorskip("distributed")
+
+DASK_WORKER = f"""
+import asyncio, sys
+from distributed import Worker
+from sitegen.workers import local
+
+async def main():
+    local.PROGRAM = {FAULTY_WORKER!r}
+    loopback = dict(host="127.0.0.1", dashboard_address="127.0.0.1:0")
+    async with Worker(sys.argv[1], nthreads=1, **loopback) as worker:
+        await worker.finished()
+
+asyncio.run(main())
+"""
+
+
+@pytest.fixture
+def scheduler():
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with distributed.LocalCluster(
+        n_workers=0, scheduler_kwargs={"dashboard": False}, **options
+    ) as local:
+        command = [sys.executable, "-c", DASK_WORKER, local.scheduler_address]
+        workers = [subprocess.Popen(command, stderr=subprocess.DEVNULL) for _ in range(2)]
+        try:
+            local.wait_for_workers(2, timeout=120)
+            yield local.scheduler_address, [worker.pid for worker in workers]
+        finally:
+            for worker in workers:
+                worker.kill()
+                worker.wait()
+
+
+def test_a_cluster_that_loses_a_worker_builds_the_same_site(archive, scheduler, monkeypatch):
+    address, workers = scheduler
+    stuck = archive.add("hang-once.mp4", 4, unseen=True)
+    other = archive.add("1962/reel.mp4", 2, unseen=True)
+    crash = archive.add("crash.mp4", unseen=True)
+    with ThreadPoolExecutor() as threads:
+        build = threads.submit(archive.build, scheduler=address)
+        dask_worker = worker_log(stuck)[1]
+        assert dask_worker in workers
+        psutil.Process(dask_worker).kill()
+        report = build.result()
+    assert ["crash.mp4: the decoder crashed" in failure for failure in report.failures] == [True]
+    assert {worker_log(video)[1] for video in (stuck, other)} == set(workers) - {dask_worker}
+
+    monkeypatch.setattr(cluster, "analysis_code", lambda: "another version")
+    assert "another version of sitegen" in archive.build(scheduler=address).failures[0]
+
+    crash.unlink()
+    on_cluster = contents(archive.site)
+    archive.site, archive.cache = archive.folder / "local", archive.folder / "local cache"
+    assert len(archive.build().analysed) == 2
+    assert contents(archive.site) == on_cluster
+
+
+def test_a_malformed_address_is_refused_before_anything_is_written(archive):
+    archive.add("a.mp4")
+    with pytest.raises(SitegenError, match="no Dask scheduler"):
+        archive.build(scheduler="nonsense://127.0.0.1")
+    assert not archive.site.exists()
+
+
+def test_without_dask_the_extra_is_named(archive, monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with pytest.raises(SitegenError, match=r"keyframe-sitegen\[cluster\]"):
+        archive.build(scheduler="tcp://127.0.0.1:1")
