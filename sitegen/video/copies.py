@@ -10,10 +10,9 @@ from typing import Any
 import av
 import numpy as np
 from av.container import OutputContainer
-from av.video.stream import VideoStream
 
 from sitegen.video.clock import TICKS_PER_SECOND, TIME_BASE, Clock
-from sitegen.video.copied_picture import CopiedPicture
+from sitegen.video.copied_picture import CopiedPicture, Copying
 from sitegen.video.copied_sound import CopiedSound, is_web_sound
 from sitegen.video.cut_sound import CutSound
 from sitegen.video.cuts import Cut
@@ -48,18 +47,17 @@ class _Copy:
 
 
 class Copies:
-    """Call `add_sound`, feed it and `finish`. Without an `encoding`, the picture is copied."""
+    """Call `add_sound`, feed it and `finish`."""
 
-    def __init__(
-        self, cuts: Mapping[Path, Cut], film: VideoStream, clock: Clock, encoding: Encoding | None
-    ) -> None:
+    def __init__(self, cuts: Mapping[Path, Cut], clock: Clock, how: Copying | Encoding) -> None:
         self._clock = clock
         self._open: list[_Copy] = []
         for path, cut in cuts.items():
-            output = _open(path, TIME_BASE if encoding else film.time_base or TIME_BASE)
-            picture = (
-                EncodedPicture(output, cut, encoding) if encoding else CopiedPicture(output, film)
-            )
+            picture: CopiedPicture | EncodedPicture
+            if isinstance(how, Encoding):
+                picture = EncodedPicture(output := _open(path, TIME_BASE), cut, how)
+            else:
+                picture = CopiedPicture(output := _open(path, how.film.time_base or TIME_BASE), how)
             self._open.append(_Copy(path, cut, output, picture))
         self._sound: CopiedSound | EncodedSound | None = None
         self._tracks = TrackChoice()

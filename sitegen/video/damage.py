@@ -36,18 +36,20 @@ class DamageLog:
         else:
             self._faults.append([self.now, self.now])
 
-    def packets(self) -> Iterator["av.Packet[Any]"]:
-        """Every packet of the file that can be read."""
-        yield from self._packets()
+    def packets(
+        self, source: Iterator["av.Packet[Any]"] | None = None
+    ) -> Iterator["av.Packet[Any]"]:
+        """Every packet that can be read, from the film's container unless a `source` is given."""
+        yield from self._packets(source)
         self._read_to_end = True
 
-    def _packets(self) -> Iterator["av.Packet[Any]"]:
+    def _packets(self, source: Iterator["av.Packet[Any]"] | None) -> Iterator["av.Packet[Any]"]:
         container = self._film.container
         assert isinstance(container, InputContainer)
         failures, follows_a_loss = 0, loss_test(self._film)
         while failures < _MOST_FAILURES_IN_A_ROW:
             try:
-                for packet in container.demux():
+                for packet in source or container.demux():
                     if not packet.size:
                         if packet.pts is not None and packet.stream_index == self._film.index:
                             self.last_repeat = packet.pts

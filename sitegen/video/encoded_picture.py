@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from math import ceil
 
 import numpy as np
 from av.container import OutputContainer
@@ -10,17 +11,22 @@ from av.video.frame import PictureType, VideoFrame
 from av.video.reformatter import ColorRange
 
 from sitegen.video.clock import TICKS_PER_SECOND, TIME_BASE
-from sitegen.video.cuts import Cut
+from sitegen.video.cuts import ROUNDING_SECONDS, Cut
 from sitegen.video.fields import on_its_own
 from sitegen.video.fitting import Fitter
 from sitegen.video.picture import Picture
 
 _KEY_PICTURE_SECONDS = 2
 _THREADS = 6  # Fixed, since x264's output depends on their number.
+_MOST_BLOCKS_PER_SECOND = 2_073_600  # Of 16 pixels a side, at level 5.2.
+_LEAST_STATED_RATE = Fraction(10)  # x264 would enlarge its buffer to suit a lower one.
+# Its rate control ruins a frame that lasts many times the buffer, so such a frame is repeated.
+_LONGEST_FRAME_SECONDS = 0.501
 _CARD_LUMA, _NO_COLOUR = 56, 128
 _OPTIONS = {
-    "preset": "veryfast",
-    "bf": "0",  # Without B-frames every browser seeks to the exact frame.
+    "preset": "superfast",
+    # A short look ahead and every other frame a B-frame win back the bytes that the preset costs.
+    "x264-params": "mbtree=1:rc-lookahead=10:bframes=1:b-adapt=0:weightp=0",
     "forced-idr": "1",
     "a53cc": "0",  # Or the master's closed captions would ride along.
     # With a full buffer and the sound, even a clip of one second stays under 10 Mbit/s.
@@ -44,35 +50,47 @@ class EncodedPicture:
     def __init__(self, output: OutputContainer, cut: Cut, encoding: Encoding) -> None:
         self._output, self._cut, self._fitter = output, cut, encoding.fitter
         options = _OPTIONS | {"crf": str(encoding.crf)}
-        self._stream = output.add_stream("libx264", encoding.frame_rate, options)
-        codec, look = self._stream.codec_context, encoding.fitter.look
-        codec.width, codec.height = look.size
+        (width, height), look = self._fitter.size, self._fitter.look
+        self._highest_rate = _MOST_BLOCKS_PER_SECOND // (ceil(width / 16) * ceil(height / 16))
+        rate = min(max(encoding.frame_rate, _LEAST_STATED_RATE), Fraction(self._highest_rate))
+        self._stream = output.add_stream("libx264", rate, options, width=width, height=height)
+        codec = self._stream.codec_context
+        codec.sample_aspect_ratio = self._fitter.pixel_aspect
         codec.pix_fmt, codec.time_base = "yuv420p", TIME_BASE
         codec.colorspace = codec.color_primaries = codec.color_trc = look.matrix
         codec.color_range = ColorRange.MPEG
         codec.thread_type, codec.thread_count = "FRAME", _THREADS
         self.is_empty = True
-        self._next_key_time, self._was_withheld = 0.0, False
+        self._next_time, self._next_key_time, self._was_withheld = 0.0, 0.0, False
 
     def write(self, picture: Picture) -> None:
         cut = self._cut
-        if not cut.holds(picture.start, picture.end):
-            return
-        withheld = cut.withholds(picture.start, picture.end)
-        frame = self._card if withheld else self._fitter.fit(self._untainted(picture))
         start = 0.0 if self.is_empty else picture.start - cut.start
-        end = min(picture.end, cut.end or picture.end) - cut.start
-        frame.time_base, frame.pts = TIME_BASE, round(start * TICKS_PER_SECOND)
-        frame.duration = max(1, round(end * TICKS_PER_SECOND) - frame.pts)
-        frame.pict_type = PictureType.NONE
-        if start >= self._next_key_time or withheld != self._was_withheld:
-            frame.pict_type = PictureType.I
-            self._next_key_time = start + _KEY_PICTURE_SECONDS
+        withheld = cut.withholds(picture.start, picture.end)
+        is_too_soon = start < self._next_time and withheld == self._was_withheld
+        if is_too_soon or not cut.holds(picture.start, picture.end):
+            return
+        frame = self._card if withheld else self._fitter.fit(self._untainted(picture))
+        if withheld != self._was_withheld:
+            self._next_key_time = start
+        self._next_time = start + 1 / self._highest_rate
         self.is_empty, self._was_withheld = False, withheld
-        self._output.mux(self._stream.encode(frame))
+        length = min(picture.end, cut.end or picture.end) - cut.start - start
+        repeats = max(1, ceil(length / _LONGEST_FRAME_SECONDS))
+        for index in range(repeats):
+            self._encode(frame, start + index * length / repeats, length / repeats)
 
     def finish(self) -> None:
         self._output.mux(self._stream.encode())
+
+    def _encode(self, frame: VideoFrame, start: float, length: float) -> None:
+        frame.time_base, frame.pts = TIME_BASE, round(start * TICKS_PER_SECOND)
+        frame.duration = max(1, round(length * TICKS_PER_SECOND))
+        frame.pict_type = PictureType.NONE
+        if start >= self._next_key_time - ROUNDING_SECONDS:
+            frame.pict_type = PictureType.I
+            self._next_key_time = start + _KEY_PICTURE_SECONDS
+        self._output.mux(self._stream.encode(frame))
 
     def _untainted(self, picture: Picture) -> Picture:
         """Next to a frame that must not be shown, a picture may borrow nothing from it."""

@@ -14,17 +14,18 @@ _TAPE_LINES = {480, 486, 576}
 _SMALLEST_DEINTERLACED = 8  # Pixels a side: the filter fails on less.
 
 
-def progressive(pictures: Iterable[Picture]) -> Iterator[Picture]:
+def progressive(pictures: Iterable[Picture], combed: bool) -> Iterator[Picture]:
+    """Where the video is known to be `combed` without saying so, each frame is examined."""
     interlaced = False
 
     def treatment(picture: Picture) -> tuple[object, list[Filter]]:
         nonlocal interlaced
         form, interlaced = picture.form, interlaced or picture.frame.interlaced_frame
-        if min(form.stored_size) < _SMALLEST_DEINTERLACED:
+        if picture.is_film or min(form.stored_size) < _SMALLEST_DEINTERLACED:
             return form, []
         if interlaced:
             return form, [_DEINTERLACE]
-        if form.stored_size[1] in _TAPE_LINES and not form.hdr:
+        if combed or (form.square_size[1] in _TAPE_LINES and not form.hdr):
             return form, [("idet", "intl_thres=1.2"), _DEINTERLACE]
         return form, []
 
@@ -52,4 +53,4 @@ def _filtered(pictures: Iterable[Picture], filters: list[Filter]) -> Iterator[Pi
         filtering = filtering or FilterChain(waiting[0].frame, filters)
         for frame in filtering.push(picture.frame if picture else None):
             source = waiting.popleft()
-            yield replace(source, frame=frame, woven=source.frame)
+            yield Picture(frame, source.form, source.start, source.end, woven=source.frame)

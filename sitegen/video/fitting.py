@@ -1,5 +1,7 @@
 """Making a progressive picture a plain one: upright, of one size, 8-bit 4:2:0 and SDR."""
 
+from fractions import Fraction
+
 from av.video.frame import VideoFrame
 
 from sitegen.video.filters import Filter, FilterChain
@@ -7,6 +9,7 @@ from sitegen.video.picture import (
     BT470,
     BT601,
     BT709,
+    LONGEST_WEB_SIDE,
     Orientation,
     Picture,
     PictureForm,
@@ -26,17 +29,23 @@ _TURNS: dict[int, list[Filter]] = {
 def plain_look(form: PictureForm, orientation: Orientation, max_lines: int) -> Look:
     """Its size is even, as 4:2:0 needs, and has no more lines than the source."""
     size = orientation.turned(form.square_size)
-    width, height = scaled(size, min(1, max_lines / min(size)))
+    width, height = scaled(size, min(1, max_lines / min(size), LONGEST_WEB_SIDE / max(size)))
     matrix = BT601 if form.matrix in (BT470, BT601) and not form.hdr else BT709
-    return Look((max(2, width - width % 2), max(2, height - height % 2)), matrix)
+    return Look((_even(width), _even(height)), matrix)
 
 
 class Fitter:
-    """Gives each picture as `look` describes it. Asked twice for one, it works once."""
+    """Gives each picture as `look` describes it. Asked twice for one, it works once.
 
-    def __init__(self, orientation: Orientation, look: Look) -> None:
-        self.look = look
-        self._orientation = orientation
+    Wide pixels stay wide, as `form` has them: more columns would cost time and add nothing.
+    """
+
+    def __init__(self, form: PictureForm, orientation: Orientation, look: Look) -> None:
+        self.look, self._orientation = look, orientation
+        width, height = orientation.turned(look.size)
+        self._columns = min(width, _even(form.stored_size[0]))
+        self.size = orientation.turned((self._columns, height))
+        self.pixel_aspect = Fraction(look.size[0] * self.size[1], look.size[1] * self.size[0])
         self._chain: tuple[tuple[PictureForm, str], FilterChain] | None = None
         self._latest: tuple[Picture, VideoFrame] | None = None
 
@@ -51,18 +60,24 @@ class Fitter:
 
     def _filters(self, form: PictureForm) -> list[Filter]:
         look, orientation = self.look, self._orientation
-        frame_size = orientation.turned(look.size)
-        width, height = _inside(form.square_size, frame_size)
+        shown = orientation.turned(look.size)
+        width, height = _inside(form.square_size, shown)
+        width, frame_size = _even(width * self._columns // shown[0]), (self._columns, shown[1])
         scale = f"{width}:{height}:flags=bicubic:in_color_matrix={form.matrix}"
         scale += f":out_color_matrix={look.matrix}:out_range=tv"
         if form.hdr:
             scale += ":out_transfer=bt709:out_primaries=bt709:intent=relative_colorimetric"
-        filters = [("scale", scale), ("format", "yuv420p")]
+        filters = [("crop", f"iw:ih-{form.blanking}:0:{form.blanking}")] if form.blanking else []
+        filters += [("scale", scale), ("format", "yuv420p")]
         if (width, height) != frame_size:
             filters += [("pad", f"{frame_size[0]}:{frame_size[1]}:-1:-1")]
         if orientation.mirrored:
             filters += [("hflip", "")]
         return [*filters, *_TURNS[orientation.quarter_turns], ("setsar", "1")]
+
+
+def _even(side: int) -> int:
+    return max(2, side - side % 2)
 
 
 def _inside(size: Size, frame_size: Size) -> Size:

@@ -7,12 +7,13 @@ header (`extradata`) lists the parameter sets; elsewhere, each follows a start c
 from collections.abc import Iterator
 from itertools import islice
 from operator import length_hint
-from typing import Any
+from typing import Any, Final
 
 import av
 
 _SLICE, _IDR_SLICE, _MESSAGES, _SEQUENCE, _PARAMETERS = 1, 5, 6, 7, 8  # Table 7-1 of H.264.
 _ORIENTATION = 47  # A kind of message: annex D.
+_NEW_HEADER: Final = "new_extradata"
 _START_CODE = b"\0\0\1"
 
 
@@ -27,12 +28,18 @@ def has_turn(data: bytes, extradata: bytes | None) -> bool:
     return any(_ORIENTATION in _message_kinds(unit) for unit in messages)
 
 
-def pictures_only(data: bytes, extradata: bytes | None) -> bytes:
-    """A packet without its messages, which may hold captions, dates, places or any other text."""
-    units = _units(data, extradata, {_SLICE, _IDR_SLICE, _SEQUENCE, _PARAMETERS})
-    if width := _length_bytes(extradata):
-        return b"".join(len(unit).to_bytes(width) + unit for unit in units)
-    return b"".join(_START_CODE + unit for unit in units)
+def changes_parameters(packet: "av.Packet[Any]", extradata: bytes | None) -> bool:
+    """Whether a packet brings parameter sets other than the header's, which alone Apple reads."""
+    header = extradata or b""
+    if packet.has_sidedata(_NEW_HEADER) and bytes(packet.get_sidedata(_NEW_HEADER)) != header:
+        return True
+    units = _units(bytes(packet), extradata, {_SEQUENCE, _PARAMETERS})
+    return any(unit.rstrip(b"\0") not in header for unit in units)
+
+
+def slices_only(data: bytes, extradata: bytes | None) -> bytes:
+    """A packet's picture, with start codes. The rest may hold captions, places or any text."""
+    return b"".join(_START_CODE + unit for unit in _units(data, extradata, {_SLICE, _IDR_SLICE}))
 
 
 def _length_bytes(extradata: bytes | None) -> int:

@@ -14,6 +14,7 @@ from sitegen.errors import SitegenError
 from sitegen.video.formats import DEMUXERS, MAX_HOURS, MAX_SIDE_PIXELS
 from sitegen.video.joining import JoinedBytes, PartList, describe_part
 from sitegen.video.parts import parts_of
+from sitegen.video.picture_track import film_among
 
 DECODER_OPTIONS = {"max_pixels": str(MAX_SIDE_PIXELS**2)}
 _STILLS = Disposition.attached_pic | Disposition.timed_thumbnails | Disposition.still_image
@@ -192,10 +193,4 @@ def _main_picture(container: InputContainer, path: Path) -> VideoStream:
     readable = [stream for stream in moving if stream.codec_context is not None]
     if not readable:
         raise SitegenError(f"{path}: its picture is in an unknown codec. Convert it first.")
-
-    def rank(stream: VideoStream) -> tuple[bool, bool, int]:
-        # A cover need not be marked as one, and may be larger than the film.
-        codec = stream.codec_context
-        return stream.frames != 1, codec.name not in STILL_CODECS, codec.width * codec.height
-
-    return max(readable, key=rank)
+    return film_among(readable, lambda: _open(path, {}))

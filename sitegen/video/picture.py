@@ -4,7 +4,9 @@ import struct
 from dataclasses import dataclass
 from fractions import Fraction
 
+import numpy as np
 from av.video.frame import VideoFrame
+from av.video.plane import VideoPlane
 from av.video.reformatter import ColorRange, ColorTrc
 
 Size = tuple[int, int]
@@ -12,7 +14,9 @@ Size = tuple[int, int]
 # The matrices as ITU-T H.273 numbers them, and so as frames are tagged.
 BT709, UNTAGGED, BT470, BT601 = 1, 2, 5, 6
 _KNOWN_MATRICES = {BT709, 4, BT470, BT601, 7, 9}
+LONGEST_WEB_SIDE = 4096  # Phones decode nothing wider.
 _LARGEST_SD = (1024, 576)
+_IMX_SIZES, _IMX_BLANKING = {(720, 608), (720, 512)}, 32
 _MOST_STRETCH = 4  # A pixel any further from square is a damaged tag.
 
 
@@ -26,12 +30,14 @@ class PictureForm:
     matrix: int
     full_range: bool
     hdr: bool
+    blanking: int = 0
+    """Lines at the top that hold timecode and teletext, and are not to be shown."""
 
     @property
     def square_size(self) -> Size:
         """The size with square pixels, before any turn."""
         width, height = self.stored_size
-        return max(1, round(width * self.pixel_aspect)), height
+        return max(1, round(width * self.pixel_aspect)), height - self.blanking
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +50,8 @@ class Picture:
     end: float
     woven: VideoFrame | None = None
     """The frame as it was decoded, if it has been deinterlaced since."""
+    is_film: bool = False
+    """Whether it is a whole frame of film, whatever its flags say."""
 
 
 @dataclass(frozen=True)
@@ -58,13 +66,17 @@ class Orientation:
 
 
 def form_of(frame: VideoFrame, pixel_aspect: Fraction | None) -> PictureForm:
-    matrix = frame.colorspace
+    is_imx = (frame.width, frame.height) in _IMX_SIZES and "422" in frame.format.name
+    blanking, matrix = _IMX_BLANKING * is_imx, frame.colorspace
+    lines = frame.height - blanking
     if matrix not in _KNOWN_MATRICES or frame.format.is_rgb:
         # Players go by the size, where FFmpeg would take every untagged picture for SD.
-        is_sd = frame.width <= _LARGEST_SD[0] and frame.height <= _LARGEST_SD[1]
+        is_sd = frame.width <= _LARGEST_SD[0] and lines <= _LARGEST_SD[1]
         matrix = BT601 if is_sd else BT709
     if not pixel_aspect or not 1 / _MOST_STRETCH <= pixel_aspect <= _MOST_STRETCH:
         pixel_aspect = Fraction(1)
+    if is_imx and frame.width * pixel_aspect / frame.height in (Fraction(4, 3), Fraction(16, 9)):
+        pixel_aspect *= Fraction(lines, frame.height)  # That is the shape of what is shown.
     return PictureForm(
         stored_size=(frame.width, frame.height),
         pixel_format=frame.format.name,
@@ -72,6 +84,7 @@ def form_of(frame: VideoFrame, pixel_aspect: Fraction | None) -> PictureForm:
         matrix=matrix,
         full_range=frame.color_range == ColorRange.JPEG,
         hdr=frame.color_trc in (ColorTrc.SMPTE2084, ColorTrc.ARIB_STD_B67),
+        blanking=blanking,
     )
 
 
@@ -83,6 +96,11 @@ def orientation_of(frame: VideoFrame) -> Orientation:
     mirrored = a * d < b * c
     # The angle is that of the x axis, which a mirror has already turned half-way round.
     return Orientation((round(frame.rotation / 90) + 2 * mirrored) % 4, mirrored)
+
+
+def rows_of(plane: VideoPlane) -> np.ndarray:
+    """The plane's own bytes, a row for each line, with any padding at their ends."""
+    return np.frombuffer(memoryview(plane), np.uint8).reshape(-1, abs(plane.line_size))
 
 
 def scaled(size: Size, factor: float, multiple: int = 1) -> Size:

@@ -24,6 +24,7 @@ from sitegen.video.picture import (
     BT470,
     BT601,
     BT709,
+    LONGEST_WEB_SIDE,
     Orientation,
     PictureForm,
     Size,
@@ -35,6 +36,7 @@ MOST_BITS_PER_SECOND = 10_000_000
 _WEB_PROFILES = {"Baseline", "Constrained Baseline", "Main", "High"}
 _TIMED_CONTAINERS = {"mov", "matroska", "mpegts", "flv", "nut", "mxf"}
 _MOST_LINES = 1080
+_HIGHEST_LEVEL = 52  # 5.2, the most that phones decode.
 _PLAUSIBLE_RATES = (Fraction(1, 3600), 1000)
 
 
@@ -45,6 +47,10 @@ class Probe:
     frame_rate: Fraction
     web_ready: bool
     """Whether the picture promises to play everywhere untouched. Reading on may disprove it."""
+    combed: bool = False
+    """Whether it has proved to be interlaced without saying so."""
+    checked_until: float = 0.0
+    """How many seconds a pass has gone through to correct these facts."""
 
     @property
     def shown_size(self) -> Size:
@@ -92,6 +98,8 @@ def _is_web_ready(film: VideoStream, frame: VideoFrame, form: PictureForm) -> bo
         and form.matrix in (BT709, BT470, BT601)
         and not (form.full_range or form.hdr or frame.interlaced_frame)
         and min(frame.width, frame.height) <= _MOST_LINES
+        and max(frame.width, frame.height) <= LONGEST_WEB_SIDE
+        and codec.level <= _HIGHEST_LEVEL
         and not _is_plainly_heavy(film)
         # Browsers disagree on whose word holds when the container overrides the codec's.
         and (codec.sample_aspect_ratio or 1) == form.pixel_aspect

@@ -6,27 +6,31 @@ from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 from typing import Generic, TypeVar, cast
 
 import av
+from av.video.stream import VideoStream
 
 from sitegen.errors import SitegenError
 from sitegen.records import Frames
 from sitegen.settings import CopySettings
 from sitegen.summary import Source
 from sitegen.video.carried import Carried, CarriedCollector
+from sitegen.video.census import Census, Misjudged
 from sitegen.video.clock import Clock
+from sitegen.video.copied_picture import Copying
 from sitegen.video.copied_sound import SoundNeedsEncoding
 from sitegen.video.copies import Copies
+from sitegen.video.copying_pass import copying_pass
 from sitegen.video.cuts import Cut
 from sitegen.video.damage import DamageLog
 from sitegen.video.encoded_picture import Encoding
+from sitegen.video.encoding_pass import encoding_pass
 from sitegen.video.fitting import Fitter, plain_look
 from sitegen.video.opening import longest_gap, open_film, stated_length
 from sitegen.video.parts import parts_of
-from sitegen.video.passes import Pass, copying_pass, encoding_pass
+from sitegen.video.passes import Pass
 from sitegen.video.picture import Size
 from sitegen.video.probe import Probe, probe
 from sitegen.video.stills import Look
@@ -35,7 +39,7 @@ from sitegen.video.tracks import choose_tracks
 
 Result = TypeVar("Result")
 
-_USUAL_LINES, _USUAL_CRF = 720, 23
+_USUAL_LINES, _USUAL_CRF = 720, 22
 
 
 @dataclass(frozen=True)
@@ -56,6 +60,11 @@ class _Request(Generic[Result]):
     settings: CopySettings
     progress: Callable[[float], None]
     threads: int
+    may_copy: bool = True
+
+
+class _CannotConvert(SitegenError):
+    pass
 
 
 def read_video(
@@ -91,7 +100,7 @@ def read_frames(path: Path) -> Iterator[Frames]:
 def _read_web_ready(request: _Request[Result]) -> Reading[Result] | None:
     """The quick way, if the file allows it. Its hasty decoding is not fit to encode from."""
     facts, settings, lines = request.facts, request.settings, min(request.facts.shown_size)
-    may_copy = settings.crf is None and lines <= (settings.max_lines or lines)
+    may_copy = request.may_copy and settings.crf is None and lines <= (settings.max_lines or lines)
     untouched = {path: cut for path, cut in request.copies.items() if may_copy and cut == Cut()}
     encoded = {path: cut for path, cut in request.copies.items() if path not in untouched}
     if not facts.web_ready or not (request.analyse or untouched):
@@ -102,6 +111,9 @@ def _read_web_ready(request: _Request[Result]) -> Reading[Result] | None:
         reading = _read(first, copying=True)
     except PictureNeedsEncoding:
         return None
+    except _CannotConvert:
+        # If only the copy was at fault, the analysis must still see the same frames.
+        return _read_web_ready(replace(request, may_copy=False)) if untouched else None
     if not encoded:
         return reading
     rest = replace(
@@ -115,34 +127,39 @@ def _read_web_ready(request: _Request[Result]) -> Reading[Result] | None:
 
 
 def _read(request: _Request[Result], copying: bool) -> Reading[Result]:
-    attempt = partial(_attempt, request, copying)
-    try:
+    may_copy_sound = True
+    while True:
         try:
-            return attempt(may_copy_sound=True)
-        except (SoundNeedsEncoding, av.FFmpegError):
-            return attempt(may_copy_sound=False)
-    except av.FFmpegError as error:
-        written = [str(path.absolute()) for path in request.copies]
-        if isinstance(error, OSError) and error.filename in written:
-            raise
-        if copying:
-            raise PictureNeedsEncoding from error
-        raise SitegenError(
-            f"{request.path}: it cannot be converted ({error.strerror}). Check that it plays."
-        ) from error
+            return _attempt(request, copying, may_copy_sound)
+        except Misjudged as correction:
+            request = replace(request, facts=correction.facts)
+        except SoundNeedsEncoding:
+            may_copy_sound = False
+        except av.FFmpegError as error:
+            written = [str(path.absolute()) for path in request.copies]
+            if isinstance(error, OSError) and error.filename in written:
+                raise
+            if not may_copy_sound:
+                raise _CannotConvert(
+                    f"{request.path}: it cannot be converted ({error.strerror})."
+                    " Check that it plays."
+                ) from error
+            may_copy_sound = False
 
 
 def _attempt(request: _Request[Result], copying: bool, may_copy_sound: bool) -> Reading[Result]:
     path, facts = request.path, request.facts
-    fitter = Fitter(facts.orientation, plain_look(facts.form, facts.orientation, _USUAL_LINES))
+    fitter = _fitter(facts, _USUAL_LINES)
     look = Look(facts.shown_size, facts.form.matrix, facts.orientation) if copying else fitter.look
-    encoding = None if copying else _encoding(facts, request.settings, fitter)
     with open_film(path, late_sound=bool(request.copies)) as film:
         clock, damage = Clock(longest_gap(film)), DamageLog(film)
-        with closing(Copies(request.copies, film, clock, encoding)) as copies:
+        how = Copying(film, look.matrix) if copying else _encoding(request, film, fitter)
+        with closing(Copies(request.copies, clock, how)) as copies:
             if request.copies:
                 copies.add_sound(choose_tracks(path, film), damage, may_copy_sound)
-            job = Pass(path, film, facts, clock, damage, copies, CarriedCollector(film))
+            job = Pass(
+                path, film, facts, clock, damage, copies, Census(facts), CarriedCollector(film)
+            )
             report = _reporter(job, request)
             if copying:
                 batches = copying_pass(job, look, request.threads, report)
@@ -153,16 +170,26 @@ def _attempt(request: _Request[Result], copying: bool, may_copy_sound: bool) -> 
                 deque(batches, maxlen=0)  # The copies need the rest, if any is left.
             sound_warnings = copies.finish()
         name = os.fsencode(path.name).decode(errors="replace")  # It may be in any encoding.
-        source = Source(name, round(clock.duration, 3), *facts.shown_size, float(facts.frame_rate))
+        source = Source(name, round(clock.duration, 3), *facts.shown_size, job.census.frame_rate)
         warnings = (*damage.warnings(clock.duration), *sound_warnings)
         carried = job.carried.finish(clock) if job.carried else Carried()
     return Reading(cast(Result, result), source, look.thumbnail_size, warnings, carried)
 
 
-def _encoding(facts: Probe, settings: CopySettings, usual: Fitter) -> Encoding:
-    look = plain_look(facts.form, facts.orientation, settings.max_lines or _USUAL_LINES)
-    fitter = usual if look == usual.look else Fitter(facts.orientation, look)
-    return Encoding(fitter, facts.frame_rate, _USUAL_CRF if settings.crf is None else settings.crf)
+def _fitter(facts: Probe, max_lines: int) -> Fitter:
+    look = plain_look(facts.form, facts.orientation, max_lines)
+    return Fitter(facts.form, facts.orientation, look)
+
+
+def _encoding(request: _Request[Result], film: VideoStream, usual: Fitter) -> Encoding:
+    facts, settings = request.facts, request.settings
+    fitter = _fitter(facts, settings.max_lines or _USUAL_LINES)
+    return Encoding(
+        usual if fitter.look == usual.look else fitter,
+        # The guess for a variable rate may be far too high, and the copy's level follows it.
+        frame_rate=min(facts.frame_rate, film.average_rate or facts.frame_rate),
+        crf=_USUAL_CRF if settings.crf is None else settings.crf,
+    )
 
 
 def _reporter(job: Pass, request: _Request[Result]) -> Callable[[float], None]:

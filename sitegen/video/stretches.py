@@ -17,6 +17,7 @@ from av.video.frame import VideoFrame
 from av.video.stream import VideoStream
 
 from sitegen.records import Frames
+from sitegen.video.combs import CombWatch, Votes
 from sitegen.video.opening import DECODER_OPTIONS
 from sitegen.video.picture import PictureForm
 from sitegen.video.sampling import Sampler
@@ -29,6 +30,8 @@ _SHORTEST_SECONDS = 1.5
 # A longer stretch is passed on in parts, which bounds the packets and samples that wait.
 _PART_SECONDS = 12
 _PART_BYTES = 16 << 20
+
+Batch = tuple[Frames, Votes]
 
 
 class PictureNeedsEncoding(Exception):
@@ -47,6 +50,7 @@ class _Lane:
 
     decoder: VideoCodecContext
     sampler: Sampler
+    watch: CombWatch
     owed: int = 0
     """Pictures that have gone into the decoder and not yet come out."""
 
@@ -61,8 +65,8 @@ class StretchDecoder:
         self._threads = min(threads, _MOST_THREADS)
         self._idle: SimpleQueue[VideoCodecContext] = SimpleQueue()
 
-    def frames(self, packets: Iterable["av.Packet[Any]"]) -> Iterator[Frames]:
-        pending: deque[Future[tuple[_Lane, list[Frames]]]] = deque()
+    def frames(self, packets: Iterable["av.Packet[Any]"]) -> Iterator[Batch]:
+        pending: deque[Future[tuple[_Lane, list[Batch]]]] = deque()
         unfinished = None
         pool = ThreadPoolExecutor(self._threads)
         try:
@@ -90,13 +94,19 @@ class StretchDecoder:
         yield _Part(part, ends_stretch=True)
 
     def _decode(
-        self, part: _Part, before: Future[tuple[_Lane, list[Frames]]] | None
-    ) -> tuple[_Lane, list[Frames]]:
-        lane = before.result()[0] if before else _Lane(self._decoder(), Sampler(self._look))
+        self, part: _Part, before: Future[tuple[_Lane, list[Batch]]] | None
+    ) -> tuple[_Lane, list[Batch]]:
+        lane = (
+            before.result()[0]
+            if before
+            else _Lane(self._decoder(), Sampler(self._look), CombWatch())
+        )
         try:
             for packet in [*part.packets, None] if part.ends_stretch else part.packets:
                 for frame in lane.decoder.decode(packet):
-                    lane.sampler.add(frame, self._time_of(frame))
+                    time = self._time_of(frame)
+                    lane.sampler.add(frame, time)
+                    lane.watch.add(frame, time)
         except av.FFmpegError as error:
             raise PictureNeedsEncoding from error
         batches = lane.sampler.take()
@@ -107,7 +117,7 @@ class StretchDecoder:
                 raise PictureNeedsEncoding
             lane.decoder.flush_buffers()
             self._idle.put(lane.decoder)
-        return replace(lane, owed=owed), batches
+        return replace(lane, owed=owed), [(batch, lane.watch.take()) for batch in batches]
 
     def _decoder(self) -> VideoCodecContext:
         try:

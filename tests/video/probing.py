@@ -57,9 +57,12 @@ def played(path):
 
 
 def shown(path, index=0):
-    """One frame as RGB, turned as a player turns it."""
+    """One frame as RGB, stretched and turned as a player does it."""
     frame = played(path)[index]
-    return np.rot90(frame.to_ndarray(format="rgb24"), round(frame.rotation / 90))
+    with av.open(str(path)) as container:
+        width = round(frame.width * (container.streams.video[0].sample_aspect_ratio or 1))
+    picture = frame.to_ndarray(format="rgb24", width=width, interpolation="BICUBIC")
+    return np.rot90(picture, round(frame.rotation / 90))
 
 
 def heard(path):

@@ -63,8 +63,11 @@ def test_every_frame_that_overlaps_a_passage_goes_and_no_other(tmp_path, start, 
 def test_a_held_frame_opens_a_programme_and_goes_with_any_passage_in_it(tmp_path):
     path = write_video(tmp_path / "slides.mp4", counting(4), stamps=[0, 100, 200, 201])
     part, withheld = copies_of(path, Cut(2, 6), Cut(withheld=(Passage(5, 6),)))
-    assert (numbers(part), [frame.time for frame in played(part)]) == ([0, 1], [0, 2])
-    assert numbers(withheld) == [0, CARD, 2, 3]
+    assert (numbers(part), [frame.time for frame in played(part)]) == (
+        [0] * 4 + [1] * 4,
+        [step / 2 for step in range(8)],
+    )
+    assert numbers(withheld) == [0] * 8 + [CARD] * 8 + [2, 3]
 
 
 def test_a_published_copy_can_be_cut_again(tmp_path):

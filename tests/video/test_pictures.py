@@ -95,14 +95,15 @@ def test_a_picture_may_be_of_any_shape(tmp_path, size):
     assert len(played(read(path).copy)) == 2
 
 
-def test_wide_pixels_are_made_square(tmp_path):
+def test_wide_pixels_are_shown_wide(tmp_path):
     def widen(output):
         output.streams.video[0].codec_context.sample_aspect_ratio = Fraction(3, 2)
 
     squeezed = [scene(0, (128, 128))] * 3
     outcome = read(write_video(tmp_path / "dvd.mov", squeezed, codec="mpeg4", prepare=widen))
     assert difference(outcome.thumbnail(), scene(0)) < LIKE
-    assert difference(shown(outcome.copy), scene(0)) < LIKE
+    assert (played(outcome.copy)[0].width, shown(outcome.copy).shape[1]) == (128, 192)
+    assert difference(shown(outcome.copy), shown(tmp_path / "dvd.mov")) < LIKE
 
 
 @pytest.mark.parametrize("flagged", [True, False], ids=["flagged", "unflagged tape"])

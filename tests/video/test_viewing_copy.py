@@ -9,7 +9,7 @@ from av.bitstream import BitStreamFilterContext
 
 from sitegen.video.aac import without_notes
 from tests.clips import scene, still_shots, tone, write_clip, write_video
-from tests.video.probing import content, played, read
+from tests.video.probing import content, difference, payloads, played, read
 
 
 def lines(copy):
@@ -78,3 +78,65 @@ def test_a_note_inside_the_sound_is_left_behind(tmp_path, name):
 def test_a_data_element_is_blanked_and_a_broken_one_does_no_harm():
     assert without_notes(b"\x81\x03GPS\x21sound") == b"\x81\x03\0\0\0\x21sound"
     assert without_notes(b"\x81\xf0short") == b"\x81\xf0short"
+
+
+def parameter_sets(copy):
+    """Those inside the packets, which Apple's decoder does not read."""
+    units = (unit for data in payloads(copy, "video") for unit in split_units(data))
+    return [unit for unit in units if unit[0] & 31 in (7, 8)]
+
+
+def split_units(data):
+    while data:
+        end = 4 + int.from_bytes(data[:4])
+        yield data[4:end]
+        data = data[end:]
+
+
+@pytest.mark.parametrize(("profile", "untouched"), [("high", True), ("baseline", False)])
+def test_a_copy_has_one_set_of_parameters(tmp_path, profile, untouched):
+    with av.open(str(path := tmp_path / "joined.ts"), "w") as output:
+        stream = output.add_stream("libx264", 25, width=192, height=128)
+        for part, name in enumerate(("high", profile)):
+            form = {"options": {"profile": name, "bf": "0"}}
+            with av.open(str(write_video(tmp_path / "a.ts", still_shots(1), **form))) as source:
+                for packet in filter(lambda packet: packet.size, source.demux()):
+                    packet.pts = packet.dts = packet.pts + 90_000 * part
+                    packet.stream = stream
+                    output.mux(packet)
+    copy = read(path).copy
+    assert (content(copy, "video") == content(path, "video")) == untouched
+    assert (len(played(copy)), parameter_sets(copy)) == (50, [])
+
+
+@pytest.mark.parametrize(
+    ("size", "form"),
+    [
+        ((192, 128), {"options": {"level": "6.2"}}),
+        ((4800, 32), {}),
+        ((1280, 720), {"rate": 1000}),
+    ],
+)
+def test_no_copy_asks_more_of_a_phone_than_level_5_2(tmp_path, size, form):
+    copy = read(write_video(tmp_path / "a.mp4", [scene(0, size)] * 6, **form)).copy
+    with av.open(str(copy)) as container:
+        codec = container.streams.video[0].codec_context
+        assert codec.level <= 52
+        assert codec.width <= 4096
+    assert np.diff([frame.time for frame in played(copy)]).min() > 1 / 576
+
+
+@pytest.mark.parametrize(("size", "matrix"), [((1280, 544), 1), ((640, 360), 6)])
+def test_an_untouched_copy_states_the_matrix_that_its_thumbnails_assume(tmp_path, size, matrix):
+    path = write_video(tmp_path / "a.mp4", [scene(0, size)])
+    copy = read(path).copy
+    assert (played(path)[0].colorspace, played(copy)[0].colorspace) == (2, matrix)
+    assert content(copy, "video") == content(path, "video")
+
+
+def test_a_slide_that_is_held_for_long_stays_sharp(tmp_path):
+    pictures = [scene(0), scene(1), scene(2)]
+    path = write_video(tmp_path / "a.mkv", pictures, stamps=[0, 100, 600], codec="ffv1")
+    for frame in played(read(path).copy):
+        slide = pictures[(frame.time >= 4) + (frame.time >= 24)]
+        assert difference(frame.to_ndarray(format="rgb24"), slide) < 6
