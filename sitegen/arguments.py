@@ -49,7 +49,13 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
         epilog=EXAMPLES,
         formatter_class=as_written,
     )
-    parser.add_argument("--version", action=_Version, nargs=0, dest=argparse.SUPPRESS, help="show the version and exit")
+    parser.add_argument(
+        "--version",
+        action=_Version,
+        nargs=0,
+        dest=argparse.SUPPRESS,
+        help="show the version and exit",
+    )
     commands = parser.add_subparsers(dest="command", required=True, title="commands")
     init = commands.add_parser("init", help="write a project file and a starter catalogue here")
     init.add_argument(

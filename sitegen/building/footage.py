@@ -53,8 +53,7 @@ class FootageLibrary:
         if new is None or self.stand_in(master):
             return None
         if old is None or not self._ledger.prints(master.content).is_file():
-            bases = filter(None, (self._ledger.basis(item.id) for item in master.items))
-            return any(abs(each.summary.source.duration - new.duration) < 0.1 for each in bases)
+            return any(abs(each - new.duration) < 0.1 for each in self._ledger.durations(master))
         if master.content not in new.same_as:
             overlaps = self._index((master.content,)).overlaps(self._ledger.prints(source.content))
             shared, shorter = sum(each.seconds for each in overlaps), min(old.seconds, new.seconds)

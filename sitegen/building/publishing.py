@@ -6,28 +6,33 @@ the folder unlike its record, and finishes the work.
 
 import shutil
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from sitegen.building.drafting import Draft, Drafted
+from sitegen.building.survey import Survey
 from sitegen.errors import SitegenError
-from sitegen.settings import SiteSettings
+from sitegen.sources.identifying import Source
 from sitegen.store import files
-from sitegen.store.cache import Cache, pictures_of
+from sitegen.store.cache import pictures_of
 from sitegen.store.digests import digest
-from sitegen.store.ledger import Ledger
 from sitegen.store.records import Item, Made, Master
 from sitegen.summary import SUMMARY_FILE, VIDEO_FILE, read_summary
 
 
-@dataclass(frozen=True)
 class Publisher:
     """Rendering is imported only where it is needed: a rebuild may have no use for Jinja."""
 
-    site: Path
-    settings: SiteSettings
-    ledger: Ledger
-    cache: Cache
+    def __init__(self, survey: Survey) -> None:
+        self.site, self.settings = survey.options.output, survey.options.settings.site
+        self.ledger, self.cache, self.look = survey.ledger, survey.cache, survey.look
+        self.dry_run = survey.request.dry_run
+
+    def warm_up(self) -> None:
+        """Do while the workers start what would otherwise delay the first page."""
+        from sitegen.site import collection, environment, video_page  # noqa: F401
+
+        environment.compile_templates(self.settings)
 
     def record(self, master: Master) -> None:
         """Save a master, and remove the pages of its items that are no longer published."""
@@ -36,7 +41,8 @@ class Publisher:
         try:
             self.ledger.save(master)
         finally:  # A full disk must not keep a video up.
-            for item in (each for each in master.items if each.address and not each.published):
+            gone = (each for each in master.items if each.address and not each.published)
+            for item in () if self.dry_run else gone:
                 folder, made = self.site / item.address, master.made.get(item.id, Made())
                 # A backup that is restored may bring back a page that went long ago.
                 if (
@@ -46,8 +52,11 @@ class Publisher:
                     files.delete(folder, sorted({*made.files, *made.former} - {SUMMARY_FILE}))
                     files.delete(folder, [SUMMARY_FILE])
 
-    def publish(self, drafted: Drafted, master_file: Path | None) -> None:
-        master = drafted.master
+    def publish(self, drafted: Drafted, source: Source | None) -> None:
+        master, master_file = drafted.master, source.found.path if source else None
+        if self.dry_run:
+            self.record(master)
+            return
         known = self.ledger.masters.get(master.id, master)
         made = dict(master.made)
         with ExitStack() as stack:
@@ -75,13 +84,15 @@ class Publisher:
                     self.cache.note_taken(
                         draft.made.copy, target / VIDEO_FILE, written[VIDEO_FILE][0]
                     )
-                self.ledger.save_basis(item.id, draft.basis)
                 made[item.id] = replace(
                     draft.made,
+                    basis=self.ledger.save_basis(item.id, draft.basis),
                     files=draft.made.files | written,
                     former=tuple(sorted(name for name in stale if name.startswith("thumbs/"))),
                 )
                 self.ledger.save(replace(master, made=dict(made)))
+                if old.basis not in ("", made[item.id].basis):
+                    self.ledger.forget_basis(old.basis)
 
     def _stage(self, item: Item, draft: Draft, folder: Path, master_file: Path | None) -> list[str]:
         """Only the pictures that the summary names go in, so a hidden one is in no file."""
@@ -124,7 +135,7 @@ class Publisher:
                 return target
         return shutil.copyfile(copy, target)
 
-    def publish_collection(self, look: str) -> None:
+    def publish_collection(self) -> None:
         state = self.ledger.state
         pages = {
             item.address: made.recipe
@@ -132,8 +143,8 @@ class Publisher:
             for item in master.published
             if (made := master.made.get(item.id, Made())).files
         }
-        old, recipe = state.collection, digest(look, sorted(pages.items()))
-        if not (pages or old.files or old.former):
+        old, recipe = state.collection, digest(self.look, sorted(pages.items()))
+        if self.dry_run or not (pages or old.files or old.former):
             return
         if recipe == old.recipe and files.intact(self.site, old.files).keys() == old.files.keys():
             return

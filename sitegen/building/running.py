@@ -1,21 +1,20 @@
 """Carrying a plan out: withdrawals first, then each master as it is ready and passes the gate."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
 
 from sitegen.building.drafting import Drafted, Drafter
-from sitegen.building.gate import exposed, secrets_of
-from sitegen.building.planning import Plan, Step
+from sitegen.building.gate import exposed, letting_through
 from sitegen.building.publishing import Publisher
 from sitegen.building.report import Kind, OnProgress, Outcome, Progress, Stage, counting
-from sitegen.building.wording import describe_exposure, item_name, outcomes_of
-from sitegen.curation.corrections import CONCEALING
+from sitegen.building.steps import Plan, Step
+from sitegen.building.survey import Survey
+from sitegen.building.wording import describe_exposure, describe_removal, describe_result
+from sitegen.curation.corrections import CONCEALING, Correction
 from sitegen.errors import SitegenError, explain
-from sitegen.project.request import Request
-from sitegen.sources.identifying import Source
-from sitegen.store.records import Master, Secret, Status
+from sitegen.store.records import Master, Secret
 from sitegen.workers.decoding import Decoder
 from sitegen.workers.job import Job
 
@@ -23,277 +22,214 @@ from sitegen.workers.job import Job
 @dataclass(frozen=True)
 class _Task:
     step: Step
-    held: bool
-    """Whether the master stays as it was, but for what is surely withdrawn."""
-    tried: tuple[Job, ...] = ()
-
-    @property
-    def master(self) -> Master:
-        return self.step.sure if self.held else self.step.wanted
-
-    @property
-    def source(self) -> Source | None:
-        return None if self.held else self.step.video.source
+    held: bool = False
+    """Whether the master is to stay as it was, but for what is surely withdrawn."""
+    blocked: bool = False
+    """Whether it is known already that it will be held, and only its doubts are sought."""
+    done: tuple[Job, ...] = ()
 
     @property
     def conceals_more(self) -> bool:
         """Whether it may bring secrets that other videos must be checked against."""
-        new, old = self.master, self.step.video.known
-        rows = [
-            {r for i in m.items for r in i.corrections if r.action in CONCEALING}
-            for m in (new, old)
-        ]
-        return bool(new.secrets or rows[0]) and (
-            rows[0] != rows[1]
-            or new.secrets != old.secrets
-            or not self.step.video.known.made
-            or self.step.video.changed
-        )
+        new, old = self.step.wanted, self.step.video.known
+        changed = _concealing_rows(new) != _concealing_rows(old) or new.secrets != old.secrets
+        return changed or bool(new.secrets and (self.step.video.changed or not old.made))
 
 
-@dataclass
+def _concealing_rows(master: Master) -> set[Correction]:
+    return {row for item in master.items for row in item.corrections if row.action in CONCEALING}
+
+
 class Run:
-    request: Request
-    drafter: Drafter
-    publisher: Publisher
-    decoder: Decoder
-    progress: OnProgress
-    outcomes: list[Outcome] = field(default_factory=list)
-    decoded: set[str] = field(default_factory=set)
-    """The subjects of the jobs that have been done."""
-    _waiting: dict[str, tuple[_Task, Job]] = field(default_factory=dict)
-    _drafted: list[tuple[_Task, Drafted]] = field(default_factory=list)
-    _secrets: defaultdict[str, dict[Secret, Master]] = field(
-        default_factory=lambda: defaultdict(dict)
-    )
-    _rewritten: set[str] = field(default_factory=set)
+    def __init__(self, survey: Survey, decoder: Decoder, progress: OnProgress) -> None:
+        self._survey, self._decoder, self._progress = survey, decoder, progress
+        self._publisher = Publisher(survey)
+        self.outcomes = list(survey.outcomes)
+        self._waiting: dict[str, tuple[_Task, Job]] = {}
+        self._drafted: list[tuple[_Task, Drafted]] = []
+        self._secrets: defaultdict[str, dict[Secret, Master]] = defaultdict(dict)
+        self._guards = False
+        self._rewritten: set[str] = set()
+        self._decoded: set[str] = set()
 
     def withdraw(self, plan: Plan) -> None:
         """Remove the pages that surely go, and record what is surely withheld."""
         for step in plan.steps:
-            known = self.publisher.ledger.masters.get(step.sure.id)
-            gone = (
-                [i for i in known.published if i.id not in {p.id for p in step.sure.published}]
-                if known
-                else []
-            )
-            if (
-                gone
-                or step.sure.secrets != (known or Master()).secrets
-                or any(i.address and not i.published for i in step.sure.items)
-            ):
-                with self._reporting(step.sure):
-                    self._record(step.sure)
-                    self.outcomes += self._removed(step.sure, [item.id for item in gone])
+            if step.sure.secrets or len(step.sure.published) < len(step.sure.items):
+                with self._reporting(step.sure.name), self._noting_removals(step.sure):
+                    self._publisher.record(step.sure)
 
     def carry_out(self, plan: Plan) -> None:
         frozen = not self._accepted("", plan.doubts)
         self.outcomes += (Outcome(Kind.WARNING, text=line) for line in plan.warnings)
         tasks = [self._first_task(step, frozen) for step in plan.steps]
         for task in tasks:
-            self._note_secrets(task.master)
-        for task in counting(tasks, Stage.UPDATING, self.progress):
+            master = task.step.wanted
+            self._note_secrets(task.step.sure if task.held or task.blocked else master)
+            adopted = any(item.inherited for item in master.items)
+            self._guards |= bool(self._secrets or _concealing_rows(master) or adopted)
+        for task in counting(tasks, Stage.UPDATING, self._progress):
             self._draft(task)
+            if not self._guards:
+                self._publish_drafted()
         self._publish_drafted()
         if self._waiting:
             self._hide_at_once()
             self.publish_collection()
         while self._waiting:
-            self._decode()
+            self._decode_waiting()
         self.publish_collection()
 
     def publish_collection(self) -> None:
-        if not self.request.dry_run:
-            with self._reporting(Master(name=str(self.publisher.site / "index.html"))):
-                self.publisher.publish_collection(self.drafter.look)
+        with self._reporting(str(self._survey.options.output / "index.html")):
+            self._publisher.publish_collection()
+
+    def decode(
+        self, jobs: Sequence[Job], urgent: Collection[Job] = ()
+    ) -> Iterator[tuple[Job, str | None]]:
+        def tick(fraction: float, finished: int) -> None:
+            self._progress(Progress(Stage.ANALYSING, fraction, finished, len(jobs)))
+
+        for job, failure in self._decoder.run(jobs, tick, urgent, self._publisher.warm_up):
+            self._decoded.add(job.subject)
+            yield job, failure
 
     def _first_task(self, step: Step, frozen: bool) -> _Task:
-        name, known = step.video.now.name, step.video.known
+        name, video = step.video.now.name, step.video
         if step.failure:
-            self._fail(step.video.now, step.failure)
-        held = bool(step.failure) or step.unstudied or not self._accepted(name, step.doubts)
-        before = {(item.id, item.span) for item in known.published if not step.video.changed}
-        if frozen and not held and any((i.id, i.span) not in before for i in step.wanted.published):
-            self.outcomes.append(
-                Outcome(Kind.LEFT_OUT, name, "it waits for the doubt about a sheet.")
-            )
-            held = True
-        return _Task(step, held)
-
-    def _accepted(self, name: str, doubts: Iterable[str]) -> bool:
-        doubts = list(doubts)
-        accepted = all(map(self.request.accepts, doubts))
-        self.outcomes += (
-            Outcome(Kind.ACCEPTED if accepted else Kind.DOUBT, name, d) for d in doubts
-        )
-        return accepted
+            self._fail(video.now, step.failure)
+            return _Task(step, held=True)
+        before = {(item.id, item.span) for item in video.known.published if not video.changed}
+        waits = frozen and any((item.id, item.span) not in before for item in step.wanted.published)
+        if waits and not step.doubts:
+            self.outcomes.append(Outcome(Kind.LEFT_OUT, name, "it waits for a sheet to be mended."))
+        lines = (Outcome(Kind.DOUBT, name, doubt).line for doubt in step.doubts)
+        return _Task(step, blocked=waits or not all(map(self._survey.request.accepts, lines)))
 
     def _draft(self, task: _Task) -> None:
+        step = task.step
+        drafter = Drafter(self._survey, step.wanted, step.video.source)
+        if task.held:
+            drafter = Drafter(self._survey, step.sure, None)
+        # What will not be published is looked at only if the gate may have more to say of it.
+        for_real = not (task.blocked or self._survey.request.dry_run)
         try:
-            result = self.drafter.draft(task.master, task.source)
-            if result in task.tried:
+            stale = drafter.stale()
+            job = drafter.job(stale, with_copies=for_real)
+            if job in task.done:
                 raise SitegenError("what was made of it has gone from the cache. Build again.")
+            if job and (for_real or self._guards):
+                self._waiting[step.sure.id] = task, job
+                return
+            drafted = Drafted(drafter.master) if job else drafter.draft(stale)
         except Exception as error:
-            self._give_up(task, explain(task.master.name, error))
+            self._give_up(task, explain(drafter.master.name, error))
             return
-        if isinstance(result, Job):
-            self._waiting[task.master.id] = replace(task, tried=(*task.tried, result)), result
-        else:
-            self._note_secrets(result.master)
-            self._drafted.append((task, result))
+        self._rewritten.update(item.id for item, _ in stale)
+        self._note_secrets(drafted.master)
+        self._drafted.append((task, drafted))
 
-    def _decode(self) -> None:
+    def _decode_waiting(self) -> None:
         # Identical files share their results, so all but one of them wait for the next round.
-        jobs = {job.subject: job for _, job in reversed(self._waiting.values())}
-        owners = {job: key for key, (_, job) in reversed(self._waiting.items())}
+        turns = {job.subject: (key, job) for key, (_, job) in self._waiting.items()}
+        others = set(self._waiting).difference(key for key, _ in turns.values())
         urgent = {job for task, job in self._waiting.values() if task.conceals_more}
-
-        def tick(fraction: float, finished: int) -> None:
-            self.progress(Progress(Stage.ANALYSING, fraction, finished, len(jobs)))
-
-        for job, failure in self.decoder.run(list(jobs.values()), tick, urgent, self._warm_up):
-            task, _ = self._waiting.pop(owners[job])
+        for job, failure in self.decode([job for _, job in turns.values()], urgent):
+            task, _ = self._waiting.pop(turns[job.subject][0])
             if failure:
                 self._give_up(task, failure)
             else:
-                self.decoded.add(job.subject)
-                self._draft(task)
+                self._draft(replace(task, done=(*task.done, job)))
             self._publish_drafted()
-        for key, (task, job) in list(self._waiting.items()):
-            if job is not jobs.get(job.subject) and job in owners:
-                del self._waiting[key]
-                self._draft(replace(task, tried=task.tried[:-1]))
+        for key in sorted(others):
+            self._draft(self._waiting.pop(key)[0])
         self._publish_drafted()
-
-    def _warm_up(self) -> None:
-        """Do while the workers start what would otherwise delay the first page."""
-        from sitegen.site import collection, environment, video_page  # noqa: F401
-
-        environment.compile_templates(self.publisher.settings)
 
     def _hide_at_once(self) -> None:
         """A picture that is newly hidden must not wait for hours of other videos' decoding."""
         for task, _ in (*self._drafted, *self._waiting.values()):
-            sure, known = task.step.sure, task.step.video.known
-            if sure.published and [i.corrections for i in sure.items] != [
-                i.corrections for i in known.items
-            ]:
-                try:
-                    if isinstance(drafted := self.drafter.draft(sure, None), Drafted):
-                        self._publish(drafted, None)
-                except (SitegenError, OSError):
-                    continue  # Its own turn will meet the same error, and report it.
+            if _concealing_rows(task.step.sure) - _concealing_rows(task.step.video.known):
+                drafter = Drafter(self._survey, task.step.sure, None)
+                with suppress(SitegenError, OSError):  # Its own turn will meet it, and report it.
+                    if not drafter.job(stale := drafter.stale(), with_copies=True):
+                        self._rewritten.update(item.id for item, _ in stale)
+                        self._publisher.publish(drafter.draft(stale), None)
 
     def _publish_drafted(self) -> None:
         while self._drafted and not any(task.conceals_more for task, _ in self._waiting.values()):
             task, drafted = self._drafted.pop(0)
+            video = task.step.video
             try:
-                passed = drafted if task.held else self._gate(drafted)
+                passed = drafted if task.held else self._gate(task, drafted)
                 if passed is None:
+                    self._note_secrets(task.step.sure)
                     self._draft(_Task(task.step, held=True))
                     continue
-                before = {
-                    i.id
-                    for i in self.publisher.ledger.masters.get(task.master.id, Master()).published
-                }
-                self._publish(passed, task.source)
+                with self._noting_removals(passed.master):
+                    self._publisher.publish(passed, None if task.held else video.source)
             except Exception as error:
-                self._give_up(task, explain(task.master.name, error))
+                self._give_up(task, explain(drafted.master.name, error))
                 continue
-            self.outcomes += self._removed(passed.master, before)
             if not task.held:
-                self.outcomes += outcomes_of(
-                    passed.master, task.step.video, self._rewritten, self.decoded, self.drafter
+                decoded = self._survey.library.analysis_key(passed.master.content) in self._decoded
+                self.outcomes += describe_result(
+                    passed.master, video, self._rewritten, decoded, self._survey
                 )
 
-    def _gate(self, drafted: Drafted) -> Drafted | None:
-        """The master as it may be published, or None if a doubt stands."""
-        master, library = drafted.master, self.drafter.library
+    def _gate(self, task: _Task, drafted: Drafted) -> Drafted | None:
+        """The master as it may be published, or None while a doubt stands."""
+        master, library = drafted.master, self._survey.library
+        library.guard(self._secrets)
         if master.published:
-            library.guard(self._secrets)
             library.compare(master.content)
-        shown = {
-            i.id: list(exposed(master, i, self._secrets, library.footage)) for i in master.published
-        }
-        doubts = [
+        shown = {i.id: exposed(master, i, self._secrets, library.footage) for i in master.published}
+        doubts = [*task.step.doubts, *drafted.doubts] + [
             describe_exposure(secret, master, self._secrets[secret.content][secret])
             for secrets in shown.values()
             for secret in secrets
         ]
-        if not self._accepted(master.name, dict.fromkeys((*drafted.doubts, *doubts))):
-            self._note_secrets(self.publisher.ledger.masters.get(master.id, Master()))
+        if not self._accepted(master.name, doubts) or task.blocked:
             return None
-        if not doubts:
-            return drafted
-        spans = {item.span for item in master.published}
-        items = tuple(
-            i
-            for i in master.items
-            if i.status is not Status.WITHHELD or i.address or i.span not in spans
+        return replace(drafted, master=letting_through(master, shown))
+
+    def _accepted(self, name: str, texts: Iterable[str]) -> bool:
+        doubts = [Outcome(Kind.DOUBT, name, text) for text in texts]
+        accepted = all(self._survey.request.accepts(doubt.line) for doubt in doubts)
+        self.outcomes += (
+            replace(each, kind=Kind.ACCEPTED) if accepted else each for each in doubts
         )
-        items = tuple(
-            replace(i, status=Status.LEFT_OUT)
-            if i.status is Status.WITHHELD and i.span in spans
-            else i
-            for i in items
-        )
-        master = replace(master, items=items)
-        freed = {s for each in shown.values() for s in each if s in master.secrets} - {
-            *secrets_of(master)
-        }
-        items = tuple(
-            replace(i, allowed=(*i.allowed, *(s for s in shown.get(i.id, ()) if s not in freed)))
-            for i in items
-        )
-        secrets = tuple(secret for secret in master.secrets if secret not in freed)
-        return replace(drafted, master=replace(master, items=items, secrets=secrets))
+        return accepted
 
     def _note_secrets(self, master: Master) -> None:
         for secret in master.secrets:
             self._secrets[secret.content].setdefault(secret, master)
 
-    def _publish(self, drafted: Drafted, source: Source | None) -> None:
-        self._rewritten.update(drafted.drafts)
-        if self.request.dry_run:
-            self._record(drafted.master)
-        else:
-            self.publisher.publish(drafted, source.found.path if source else None)
-
-    def _record(self, master: Master) -> None:
-        (self.publisher.ledger.save if self.request.dry_run else self.publisher.record)(master)
-
-    def _removed(self, master: Master, before: Iterable[str]) -> Iterator[Outcome]:
-        for item in (each for each in master.items if each.id in before and not each.published):
-            why = "the catalogue says no." if item.status is Status.WITHHELD else ""
-            yield Outcome(Kind.REMOVED, item_name(master, item), why)
-            folder = self.publisher.site / item.address
-            if folder.exists() and not self.request.dry_run:
-                yield Outcome(
-                    Kind.WARNING,
-                    text=f"{folder}: its video is gone, but files that sitegen did not write are "
-                    "still there. Delete the folder if they should go too.",
-                )
-
     def _give_up(self, task: _Task, failure: str) -> None:
-        if task.master.published:
-            self._fail(task.master, failure, quietly=task.held)
-        else:
-            self.outcomes.append(Outcome(Kind.WARNING, task.master.name, failure))
+        master = task.step.video.now
+        if not (task.step.wanted.published or task.step.sure.published):
+            self.outcomes.append(Outcome(Kind.WARNING, master.name, failure))
+        elif not any((o.kind, o.video) == (Kind.FAILED, master.name) for o in self.outcomes):
+            self._fail(master, failure)
         if not task.held:
+            self.outcomes += (
+                Outcome(Kind.DOUBT, master.name, d) for d in task.step.doubts if task.blocked
+            )
             self._draft(_Task(task.step, held=True))
 
-    def _fail(self, master: Master, failure: str, quietly: bool = False) -> None:
-        known = self.publisher.ledger.masters.get(master.id, Master())
-        if quietly and any(o.kind is Kind.FAILED and o.video == master.name for o in self.outcomes):
-            return
-        still = " Its earlier page is still in the site." * any(
-            m.files for m in known.made.values() if known.published
-        )
+    def _fail(self, master: Master, failure: str) -> None:
+        still = " Its earlier page is still in the site." * bool(master.published)
         self.outcomes.append(Outcome(Kind.FAILED, master.name, failure + still))
 
     @contextmanager
-    def _reporting(self, master: Master) -> Iterator[None]:
+    def _noting_removals(self, master: Master) -> Iterator[None]:
+        before = {item.id for item in self._survey.ledger.masters.get(master.id, master).published}
+        yield
+        for item in (each for each in master.items if each.id in before and not each.published):
+            self.outcomes += describe_removal(master, item, self._survey)
+
+    @contextmanager
+    def _reporting(self, name: str) -> Iterator[None]:
         try:
             yield
         except Exception as error:
-            self.outcomes.append(Outcome(Kind.FAILED, master.name, explain(master.name, error)))
+            self.outcomes.append(Outcome(Kind.FAILED, name, explain(name, error)))

@@ -19,6 +19,8 @@ class Sheets:
     """The sheets of corrections that were read."""
     away: tuple[Path, ...]
     """Remembered sheets whose disk is not mounted."""
+    cleared: bool
+    """Whether the curator asks for no corrections at all."""
     doubts: tuple[str, ...]
     """Any of these may mean that something is withheld and we cannot tell what."""
     warnings: tuple[str, ...]
@@ -64,7 +66,8 @@ def read_sheets(options: Options, request: Request) -> Sheets:
     ) and not options.catalogue:
         raise SitegenError("Columns are named, but no catalogue. Give --catalogue too.")
     rows = tuple(row for each in read for row in each.rows)
-    return Sheets(catalogue, rows, paths, tuple(away), tuple(doubts), tuple(warnings))
+    cleared = "corrections" in request.stated and not options.corrections
+    return Sheets(catalogue, rows, paths, tuple(away), cleared, tuple(doubts), tuple(warnings))
 
 
 def _is_unmounted(sheet: Path, option: str) -> bool:

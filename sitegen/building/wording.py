@@ -2,8 +2,8 @@
 
 from collections.abc import Container, Iterator
 
-from sitegen.building.drafting import Drafter
 from sitegen.building.report import Kind, Outcome
+from sitegen.building.survey import Survey
 from sitegen.sources.pairing import Video
 from sitegen.store.records import THE_END, Extent, Item, Made, Master, Secret, Status
 from sitegen.timecode import format_time
@@ -33,16 +33,22 @@ def describe_exposure(secret: Secret, master: Master, owner: Master) -> str:
     return f"it would show {what}. {remedy}, or give --accept."
 
 
-def outcomes_of(
-    master: Master,
-    video: Video,
-    rewritten: Container[str],
-    decoded: Container[str],
-    drafter: Drafter,
+def describe_removal(master: Master, item: Item, survey: Survey) -> Iterator[Outcome]:
+    why = "the catalogue says no." if item.status is Status.WITHHELD else ""
+    yield Outcome(Kind.REMOVED, item_name(master, item), why)
+    if (folder := survey.options.output / item.address).exists() and not survey.request.dry_run:
+        yield Outcome(
+            Kind.WARNING,
+            text=f"{folder}: its video is gone, but files that sitegen did not write are still "
+            "there. Delete the folder if they should go too.",
+        )
+
+
+def describe_result(
+    master: Master, video: Video, rewritten: Container[str], decoded: bool, survey: Survey
 ) -> Iterator[Outcome]:
     """What became of each item of a master that passed the gate, and its warnings."""
     before = {item.id: item.status for item in video.known.items}
-    analysis = drafter.library.analysis_key(master.content)
     for item in master.items:
         name, was = item_name(master, item), before.get(item.id, Status.LEFT_OUT)
         if not item.published:
@@ -54,12 +60,12 @@ def outcomes_of(
         made = master.made.get(item.id, Made())
         kind = kind or (Kind.CHANGED if item.id in rewritten else Kind.UNCHANGED)
         why = _changes(item, made, video) if kind is Kind.CHANGED else f"at {item.address}/"
-        page = drafter.options.output / item.address / "index.html" if video.source else None
-        yield Outcome(kind, name, why, page, decoded=analysis in decoded)
+        page = survey.options.output / item.address / "index.html" if video.source else None
+        yield Outcome(kind, name, why, page, decoded)
         if video.source or kind is not Kind.UNCHANGED:
             yield from (Outcome(Kind.WARNING, name, line) for line in made.warnings)
     if video.source and master.published:
-        unused = drafter.subtitles[video.source.found.path].unused
+        unused = survey.subtitles[video.source.found.path].unused
         yield from (Outcome(Kind.WARNING, text=line) for line in unused)
 
 

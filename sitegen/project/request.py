@@ -22,7 +22,7 @@ class Request:
     forget: Collection[str] = ()
     dry_run: bool = False
     accept: bool | Collection[str] = False
-    """True for every doubt of this build, or the texts of those that the curator has seen."""
+    """True for every doubt of this build, or the lines of those that the curator has seen."""
 
     def accepts(self, doubt: str) -> bool:
         return self.accept if isinstance(self.accept, bool) else doubt in self.accept

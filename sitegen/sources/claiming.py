@@ -73,8 +73,8 @@ def with_real_content(
         replace(s, content=master.content) if s.content == old.content else s
         for s in master.secrets
     )
-    basis = ledger.basis(old.items[0].id)
-    trimmed = basis and abs(basis.summary.source.duration - footage[master.content].duration) > 0.1
+    duration = footage[master.content].duration
+    trimmed = all(abs(each - duration) > 0.1 for each in ledger.durations(old))
     doubt = (
         "its master is not as long as its page, so what is hidden or withheld may now lie "
         "elsewhere. Check the times in its corrections, and give --accept."

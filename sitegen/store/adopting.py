@@ -92,7 +92,7 @@ def _adopt_page(page: Path, record: _OldRecord | None, ledger: Ledger) -> Master
     media = {*pictures_of(summary), VIDEO_FILE}.intersection(files_in(page))
     made = Made(cut=item.cut, files={file: describe(page / file) for file in media}, former=ours)
     uncorrected = read_record(page / BOOKKEEPING / "uncorrected.json", Summary)
-    ledger.save_basis(item.id, Basis(uncorrected or summary))
+    made = replace(made, basis=ledger.save_basis(item.id, Basis(uncorrected or summary)))
     content = STAND_IN + item.id
     secrets = tuple(Secret(Extent.PASSAGE, content, p.start, p.end) for p in summary.withheld)
     master = Master(

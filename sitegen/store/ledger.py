@@ -93,14 +93,23 @@ class Ledger:
         self.state = state
         self._write(STATE_FILE, state)
 
-    def basis(self, item: str) -> Basis | None:
-        unwritten = (self._unwritten or {}).get(name := f"bases/{item}.json")
+    def basis(self, key: str) -> Basis | None:
+        unwritten = (self._unwritten or {}).get(name := f"bases/{key}.json")
         if isinstance(unwritten, Basis):
             return unwritten
         return read_record((self.origin or self.folder) / name, Basis)
 
-    def save_basis(self, item: str, basis: Basis) -> None:
-        self._write(f"bases/{item}.json", basis)
+    def save_basis(self, item: str, basis: Basis) -> str:
+        self._write(f"bases/{(key := digest(item, basis))}.json", basis)
+        return key
+
+    def forget_basis(self, key: str) -> None:
+        self._write(f"bases/{key}.json", None)
+
+    def durations(self, master: Master) -> list[float]:
+        """How long its pages are, for want of better knowledge of the master."""
+        bases = (self.basis(made.basis) for made in master.made.values())
+        return [basis.summary.source.duration for basis in bases if basis]
 
     def prints(self, content: str) -> Path:
         unwritten = (self._unwritten or {}).get(name := f"prints/{content}.npy")
@@ -143,17 +152,18 @@ def open_ledger(site: Path, project: Path | None) -> Ledger:
         ledger.origin, ledger.folder = folder, homes[0] / new_id()
     elif project and folder.parent != homes[0]:
         ledger.origin, ledger.folder = folder, homes[0] / folder.name
-    if folder not in named and (marker or not (site / "index.html").exists()):
-        _start_again(ledger)
+    if folder not in named and (marker or not any(site.glob("*/summary.json"))):
+        _start_again(ledger, replaced=marker is not None)
     return ledger
 
 
-def _start_again(ledger: Ledger) -> None:
+def _start_again(ledger: Ledger, replaced: bool) -> None:
     """The site was deleted, or replaced by another. What was withheld from it still is."""
     ledger.adopts, ledger.state = True, replace(ledger.state, collection=Made())
     for master in list(ledger.masters.values()):
         items = (replace(i, status=Status.LEFT_OUT) if i.published else i for i in master.items)
-        ledger.save(replace(master, items=tuple(items), made={}))
+        master = replace(master, items=tuple(items), made={})
+        ledger.save(Master(master.id, secrets=master.secrets) if replaced else master)
 
 
 def read_marker(site: Path) -> Marker | None:

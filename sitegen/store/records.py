@@ -102,6 +102,8 @@ class Made:
     file_name: str = ""
     subtitles: str = ""
     """Digest of the subtitle files' names, sizes and times."""
+    basis: str = ""
+    """The key of its uncorrected summary in the ledger."""
     hidden: tuple[Passage, ...] = ()
     """The stretches that its hidden pictures stood for."""
     warnings: tuple[str, ...] = ()

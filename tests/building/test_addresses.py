@@ -8,7 +8,6 @@ import sys
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-
 from sitegen.archive.addresses import slug
 from sitegen.archive.finding import find_videos
 

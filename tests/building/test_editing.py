@@ -5,9 +5,9 @@ import shutil
 
 import pytest
 from PIL import Image
+from sitegen.archive.store import Store
 
 from sitegen import Settings, SitegenError, SiteSettings
-from sitegen.archive.store import Store
 from tests.building.helpers import contents
 
 FIXES = "file,time,action,text"

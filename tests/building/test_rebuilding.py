@@ -7,10 +7,10 @@ import subprocess
 import sys
 
 import pytest
-
-from sitegen import AnalysisSettings, CopySettings, Settings, SitegenError, SiteSettings
 from sitegen.archive import digests, identity
 from sitegen.archive.cache import analysis_key
+
+from sitegen import AnalysisSettings, CopySettings, Settings, SitegenError, SiteSettings
 from tests.building.helpers import contents
 
 

@@ -10,9 +10,9 @@ from itertools import count
 from pathlib import Path
 
 import pytest
+from sitegen.archive.store import Store, open_store
 
 from sitegen import Settings, SitegenError, SiteSettings
-from sitegen.archive.store import Store, open_store
 from tests.building.helpers import contents, wait_for
 
 RENAMED = Settings(site=SiteSettings(name="Renamed"))

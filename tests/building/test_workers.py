@@ -10,10 +10,10 @@ from pathlib import Path
 
 import psutil
 import pytest
-
-from sitegen import Settings
 from sitegen.archive.analysing import Analyses
 from sitegen.archive.worker import Job
+
+from sitegen import Settings
 from sitegen.workers.local import Worker
 from tests.building.helpers import FAULTY_WORKER, wait_for, worker_log
 

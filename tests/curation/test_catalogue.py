@@ -1,9 +1,9 @@
 """The catalogue's rules, above all that nothing is published by mistake."""
 
 import pytest
+from sitegen.curation.publishing import Publish
 
 from sitegen.curation.catalogue import Entry, read_catalogue
-from sitegen.curation.publishing import Publish
 from sitegen.errors import SitegenError
 from sitegen.summary import Details
 

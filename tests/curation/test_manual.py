@@ -6,10 +6,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+from sitegen.curation.publishing import Publish
+
 from sitegen.curation.applying import apply_corrections
 from sitegen.curation.catalogue import read_catalogue
 from sitegen.curation.corrections import read_corrections
-from sitegen.curation.publishing import Publish
 from sitegen.summary import Cue, read_summary
 from tests.clips import write_clip
 from tests.summaries import made_up_summary

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import openpyxl
 import pytest
+from sitegen.curation.publishing import Publish
 
 from sitegen.curation.catalogue import Entry, read_catalogue
 from sitegen.curation.corrections import read_corrections
-from sitegen.curation.publishing import Publish
 from sitegen.errors import SitegenError
 from sitegen.summary import Details
 

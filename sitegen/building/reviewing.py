@@ -1,0 +1,97 @@
+"""A project as the editor shows it. Nothing here changes the site or the ledger."""
+
+from collections.abc import Callable
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from sitegen.building.drafting import Drafter
+from sitegen.building.planning import make_plan
+from sitegen.building.report import OnProgress
+from sitegen.building.revising import uncorrected, with_subtitle_files
+from sitegen.building.sheets import read_sheets
+from sitegen.building.steps import Plan, Step
+from sitegen.building.survey import Survey, take_survey
+from sitegen.errors import SitegenError
+from sitegen.project.request import Request
+from sitegen.store.records import Item, Status
+from sitegen.summary import VIDEO_FILE, Summary
+from sitegen.video.cuts import Cut
+from sitegen.workers.decoding import Decoder
+from sitegen.workers.local import LocalRunner, usable_cores
+
+
+@dataclass(frozen=True)
+class Review:
+    """Each of `plan.steps` has a master as the sheets would have it, and as the ledger does."""
+
+    survey: Survey
+    plan: Plan
+
+    def with_sheets_reread(self) -> "Review":
+        """Far quicker than a new review, as no master is sought or read."""
+        survey = self.survey
+        survey = replace(survey, sheets=read_sheets(survey.options, survey.request))
+        return Review(survey, make_plan(survey))
+
+
+@dataclass(frozen=True)
+class Material:
+    """What an item's page is made from, before any correction."""
+
+    summary: Summary
+    pictures: tuple[Path, ...]
+    """Folders that the summary's images may be in. One that is in none can be had from `video`."""
+    video: Path | None
+    """A copy that browsers play, with the page's times. Unless the master is away, it is uncut."""
+
+
+def review(request: Request, progress: OnProgress = lambda _: None) -> Review:
+    survey = take_survey(replace(request, dry_run=True), progress)
+    return Review(survey, make_plan(survey))
+
+
+def material(review: Review, step: Step, item: Item) -> Material | None:
+    """An item's material, if that is to be had with no decoding."""
+    survey, (drafter, uncut) = review.survey, _uncut(review, step, item)
+    made, old = drafter.planned(uncut), drafter.known.made.get(item.id)
+    if (basis := drafter.basis(uncut, made)) is None:
+        return None
+    if source := step.video.source:
+        files = survey.subtitles[source.found.path].files
+        basis, _ = with_subtitle_files(basis, files, item, survey.options.encoding)
+    folders, video = [drafter.pictures(uncut, made)], None
+    if old and made.files and (old.cut.start, old.cut.end) == (item.cut.start, item.cut.end):
+        folders += [survey.options.output / item.address] * (old.analysis == made.analysis)
+        if VIDEO_FILE in made.files and (old.copy == made.copy or not source):
+            video = survey.options.output / item.address / VIDEO_FILE
+    video = video or survey.cache.find_copy(made.copy)
+    if source and not video:
+        return None
+    return Material(uncorrected(basis, survey.options), tuple(folders), video)
+
+
+def prepare(review: Review, step: Step, item: Item, progress: Callable[[float], None]) -> Material:
+    """An item's material, decoded into the cache if need be. A later build uses the same work."""
+    survey, (drafter, uncut) = review.survey, _uncut(review, step, item)
+    needs = [(uncut, drafter.planned(uncut))]
+    if job := drafter.job(needs, with_copies=step.video.source is not None):
+        with closing(LocalRunner(1)) as runner:
+            timeout = survey.options.timeout
+            decoder = Decoder(runner, usable_cores(), timeout, survey.cache, job.analysis)
+            for _, failure in decoder.run([job], lambda fraction, _: progress(fraction)):
+                if failure:
+                    raise SitegenError(failure)
+    with suppress(OSError):
+        if found := material(review, step, item):
+            return found
+    raise SitegenError(f"{step.wanted.name}: its analysis has gone from the cache. Try again.")
+
+
+def _uncut(review: Review, step: Step, item: Item) -> tuple[Drafter, Item]:
+    """The item as if it were published with nothing withheld."""
+    uncut = replace(
+        item, status=Status.PUBLISHED, hosted_at="", cut=Cut(item.cut.start, item.cut.end)
+    )
+    master = replace(step.video.now, items=(uncut,))
+    return Drafter(review.survey, master, step.video.source), uncut

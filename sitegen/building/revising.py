@@ -1,0 +1,79 @@
+"""From an item's uncorrected summary to the one that is published."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from sitegen.curation.applying import Corrected, apply_corrections, correct_again, spent_rows
+from sitegen.curation.corrections import Action
+from sitegen.curation.passages import subtitles_between
+from sitegen.project.options import Options
+from sitegen.store.cache import pictures_of
+from sitegen.store.records import Basis, Inherited, Item
+from sitegen.subtitles.finding import SubtitleFile
+from sitegen.subtitles.reading import read_subtitles
+from sitegen.summary import VIDEO_FILE, Details, Summary, read_summary
+
+
+def with_subtitle_files(
+    basis: Basis, files: Sequence[SubtitleFile], item: Item, encoding: str | None
+) -> tuple[Basis, list[str]]:
+    readings = [read_subtitles(file, encoding) for file in files]
+    whole = (each.subtitles for each in readings if each.subtitles)
+    tracks = (subtitles_between(track, item.span.start, item.span.end) for track in whole)
+    summary = replace(basis.summary, subtitles=tuple(track for track in tracks if track.cues))
+    return replace(basis, summary=summary), [line for each in readings for line in each.warnings]
+
+
+def uncorrected(basis: Basis, options: Options) -> Summary:
+    """The summary with what its master carries. A file beside that wins over a track inside it."""
+    summary = basis.summary
+    if options.leave_embedded:
+        return summary
+    given = {(track.language, track.kind) for track in summary.subtitles}
+    inside = (track for track in basis.subtitles if (track.language, track.kind) not in given)
+    chapters = basis.chapters or summary.chapters
+    return replace(summary, subtitles=(*summary.subtitles, *inside), chapters=chapters)
+
+
+def revise(basis: Basis, item: Item, file_name: str, options: Options) -> Corrected:
+    start, inherited = uncorrected(basis, options), item.inherited
+    if inherited is None or (inherited.hides == 0 and item.corrections):
+        corrected = apply_corrections(start, item.corrections)
+    elif item.corrections:
+        corrected = correct_again(start, item.corrections, inherited.hides or 0)
+    else:  # An adopted page whose sheet is not given keeps what that did.
+        corrected = Corrected(read_summary(options.output / item.address))
+    details = item.entry.details if item.entry else Details()
+    summary = replace(
+        corrected.summary,
+        # A file's name may be private, and a title makes it needless.
+        source=replace(start.source, name=details.title or file_name or start.source.name),
+        details=details,
+        video=item.hosted_at or VIDEO_FILE,
+    )
+    warnings = (*start.warnings, *basis.notes, *corrected.warnings)
+    return replace(corrected, summary=summary, warnings=warnings)
+
+
+def adoption_doubts(
+    basis: Basis, item: Item, inherited: Inherited, options: Options
+) -> Iterator[str]:
+    """What a new analysis would show that an adopted page may have been keeping back."""
+    page = read_summary(options.output / item.address)
+    spent = sum(row.action is Action.HIDE for row in spent_rows(page, item.corrections))
+    shown = pictures_of(apply_corrections(basis.summary, item.corrections).summary)
+    corrected = inherited.corrected or any(keyframe.caption for keyframe in page.keyframes)
+    explained = inherited.hides is not None and spent >= inherited.hides
+    if not explained and not shown.keys() <= pictures_of(page).keys():
+        yield (
+            "its page would gain pictures, which an earlier build may have hidden. "
+            "Give that build's --corrections, or --accept."
+        )
+    elif corrected and not item.corrections:
+        yield "its corrections would be dropped. Give --corrections, or --accept."
+    had_text = not inherited.fingerprint and (page.subtitles or page.chapters)
+    if (basis.subtitles or basis.chapters) and not (had_text or options.leave_embedded):
+        yield (
+            "the subtitles or chapters inside its master, which were left out before, would be "
+            "published. Give --accept, or --leave-embedded."
+        )
