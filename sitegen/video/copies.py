@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass
-from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +10,7 @@ import av
 import numpy as np
 from av.container import OutputContainer
 
-from sitegen.video.clock import TICKS_PER_SECOND, TIME_BASE, Clock
+from sitegen.video.clock import TIME_BASE, Clock
 from sitegen.video.copied_picture import CopiedPicture, Copying
 from sitegen.video.copied_sound import CopiedSound, is_web_sound
 from sitegen.video.cut_sound import CutSound
@@ -19,6 +18,7 @@ from sitegen.video.cuts import Cut
 from sitegen.video.damage import DamageLog
 from sitegen.video.encoded_picture import EncodedPicture, Encoding
 from sitegen.video.encoded_sound import EncodedSound
+from sitegen.video.mp4 import create_mp4, state_shown_width
 from sitegen.video.picture import Picture
 from sitegen.video.tracks import TrackChoice
 
@@ -44,6 +44,8 @@ class _Copy:
         self.output.close()
         if self.picture.is_empty:
             self.path.unlink(missing_ok=True)
+        else:
+            state_shown_width(self.path, self.picture.pixel_aspect)
 
 
 class Copies:
@@ -55,9 +57,11 @@ class Copies:
         for path, cut in cuts.items():
             picture: CopiedPicture | EncodedPicture
             if isinstance(how, Encoding):
-                picture = EncodedPicture(output := _open(path, TIME_BASE), cut, how)
+                picture = EncodedPicture(output := create_mp4(path, TIME_BASE), cut, how)
             else:
-                picture = CopiedPicture(output := _open(path, how.film.time_base or TIME_BASE), how)
+                picture = CopiedPicture(
+                    output := create_mp4(path, how.film.time_base or TIME_BASE), how
+                )
             self._open.append(_Copy(path, cut, output, picture))
         self._sound: CopiedSound | EncodedSound | None = None
         self._tracks = TrackChoice()
@@ -143,10 +147,3 @@ class Copies:
         for copy in [copy for copy in self._open if copy.cut.is_over(reached)]:
             self._open.remove(copy)
             copy.finish()
-
-
-def _open(path: Path, time_base: Fraction) -> OutputContainer:
-    options = {"movflags": "+faststart", "video_track_timescale": str(time_base.denominator)}
-    # Matters only to the edit lists, which by default are rounded to milliseconds.
-    options["movie_timescale"] = str(TICKS_PER_SECOND)
-    return av.open(str(path.absolute()), "w", "mp4", container_options=options)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from math import ceil
+from math import ceil, log2
 
 import numpy as np
 from av.container import OutputContainer
@@ -22,6 +22,7 @@ _MOST_BLOCKS_PER_SECOND = 2_073_600  # Of 16 pixels a side, at level 5.2.
 _LEAST_STATED_RATE = Fraction(10)  # x264 would enlarge its buffer to suit a lower one.
 # Its rate control ruins a frame that lasts many times the buffer, so such a frame is repeated.
 _LONGEST_FRAME_SECONDS = 0.501
+_BEST_CRF = 1  # Zero is lossless, in a profile that few players know.
 _CARD_LUMA, _NO_COLOUR = 56, 128
 _OPTIONS = {
     "preset": "superfast",
@@ -49,13 +50,16 @@ class EncodedPicture:
 
     def __init__(self, output: OutputContainer, cut: Cut, encoding: Encoding) -> None:
         self._output, self._cut, self._fitter = output, cut, encoding.fitter
-        options = _OPTIONS | {"crf": str(encoding.crf)}
+        self.pixel_aspect = self._fitter.pixel_aspect
+        # Stretching wide pixels enlarges their flaws, so they get more bits each.
+        crf = max(_BEST_CRF, encoding.crf - 3 * abs(log2(self.pixel_aspect)))
+        options = _OPTIONS | {"crf": f"{crf:.1f}"}
         (width, height), look = self._fitter.size, self._fitter.look
         self._highest_rate = _MOST_BLOCKS_PER_SECOND // (ceil(width / 16) * ceil(height / 16))
         rate = min(max(encoding.frame_rate, _LEAST_STATED_RATE), Fraction(self._highest_rate))
         self._stream = output.add_stream("libx264", rate, options, width=width, height=height)
         codec = self._stream.codec_context
-        codec.sample_aspect_ratio = self._fitter.pixel_aspect
+        codec.sample_aspect_ratio = self.pixel_aspect
         codec.pix_fmt, codec.time_base = "yuv420p", TIME_BASE
         codec.colorspace = codec.color_primaries = codec.color_trc = look.matrix
         codec.color_range = ColorRange.MPEG

@@ -33,7 +33,7 @@ def grab_thumbnail(video: Path, time: float, size: Size) -> bytes:
             assert isinstance(film.container, InputContainer) and film.time_base
             film.container.seek(int(time / film.time_base), stream=film)
             clock = Clock(longest_gap=math.inf, origin=0)
-        no_copies = Copies({}, clock, Copying(film, facts.form.matrix))
+        no_copies = Copies({}, clock, Copying(film, facts.form))
         job = Pass(video, film, facts, clock, DamageLog(film), no_copies, Census(facts))
         for shown in restored_pictures(job, job.picture_packets()):
             if shown.end > time + ROUNDING_SECONDS:

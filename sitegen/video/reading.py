@@ -39,7 +39,7 @@ from sitegen.video.tracks import choose_tracks
 
 Result = TypeVar("Result")
 
-_USUAL_LINES, _USUAL_CRF = 720, 22
+_USUAL_LINES, _USUAL_CRF = 720, 23
 
 
 @dataclass(frozen=True)
@@ -153,7 +153,7 @@ def _attempt(request: _Request[Result], copying: bool, may_copy_sound: bool) -> 
     look = Look(facts.shown_size, facts.form.matrix, facts.orientation) if copying else fitter.look
     with open_film(path, late_sound=bool(request.copies)) as film:
         clock, damage = Clock(longest_gap(film)), DamageLog(film)
-        how = Copying(film, look.matrix) if copying else _encoding(request, film, fitter)
+        how = Copying(film, facts.form) if copying else _encoding(request, film, fitter)
         with closing(Copies(request.copies, clock, how)) as copies:
             if request.copies:
                 copies.add_sound(choose_tracks(path, film), damage, may_copy_sound)

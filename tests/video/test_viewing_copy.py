@@ -1,5 +1,7 @@
 """A copy is for viewing: no larger than it need be, and with no text inside its streams."""
 
+import struct
+from fractions import Fraction
 from itertools import chain
 
 import av
@@ -140,3 +142,13 @@ def test_a_slide_that_is_held_for_long_stays_sharp(tmp_path):
     for frame in played(read(path).copy):
         slide = pictures[(frame.time >= 4) + (frame.time >= 24)]
         assert difference(frame.to_ndarray(format="rgb24"), slide) < 6
+
+
+@pytest.mark.parametrize("codec", ["libx264", "mpeg4"], ids=["copied", "encoded"])
+def test_the_tracks_header_gives_the_size_as_shown(tmp_path, codec):
+    def widen(output):
+        output.streams.video[0].codec_context.sample_aspect_ratio = Fraction(3, 2)
+
+    path = write_video(tmp_path / "a.mp4", [scene(0, (128, 128))], codec=codec, prepare=widen)
+    data = read(path).copy.read_bytes()
+    assert struct.unpack_from(">2I", data, data.index(b"tkhd") + 80) == (192 << 16, 128 << 16)
