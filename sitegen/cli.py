@@ -84,7 +84,7 @@ def _serve(arguments: Namespace) -> int:
 
     with preview_server(arguments.site, arguments.port) as server, suppress(KeyboardInterrupt):
         say(f"Serving {arguments.site} to this machine only. Press Ctrl-C to stop.")
-        print(f"http://127.0.0.1:{server.server_port}/", flush=True)
+        print(f"http://127.0.0.1:{server.port}/", flush=True)
         server.serve_forever()
     return 0
 

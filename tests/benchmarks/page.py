@@ -60,7 +60,7 @@ def visit(browser, folder, **screen):
     with preview_server(folder, 0) as server, browser.new_context(**screen) as context:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         page = context.new_page()
-        page.goto(f"http://127.0.0.1:{server.server_port}/", wait_until="networkidle")
+        page.goto(f"http://127.0.0.1:{server.port}/", wait_until="networkidle")
         yield page
         server.shutdown()
 

@@ -94,7 +94,7 @@ def serve():
             server = servers.enter_context(make_server(folder, 0))
             threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
             servers.callback(server.shutdown)
-            return f"http://127.0.0.1:{server.server_port}/"
+            return f"http://127.0.0.1:{server.server_address[1]}/"
 
         yield start
 

@@ -12,7 +12,7 @@ import numpy as np
 from PIL import Image
 
 from sitegen.settings import SiteSettings
-from sitegen.site.server import SiteHandler
+from sitegen.site.server import local_server, preview_app
 from sitegen.site.video_page import write_video_page
 from sitegen.summary import Cue, Details, Reason, RemovedFrame, Subtitles
 from tests.clips import write_video
@@ -66,17 +66,11 @@ def publish(summary, folder, thumbnails=True, **site):
     return (folder / "index.html").as_uri()
 
 
-class WithPolicy:
+class NoRangeHandler(SimpleHTTPRequestHandler):
     def end_headers(self):
         self.send_header("Content-Security-Policy", POLICY)
         super().end_headers()
 
-
-class StrictHandler(WithPolicy, SiteHandler):
-    pass
-
-
-class NoRangeHandler(WithPolicy, SimpleHTTPRequestHandler):
     def handle(self):
         with suppress(ConnectionError):
             super().handle()
@@ -86,7 +80,14 @@ class NoRangeHandler(WithPolicy, SimpleHTTPRequestHandler):
 
 
 def strict_server(folder, port):
-    return ThreadingHTTPServer(("127.0.0.1", port), partial(StrictHandler, folder.resolve()))
+    app = preview_app(folder)
+
+    @app.after_request
+    def with_policy(response):
+        response.headers["Content-Security-Policy"] = POLICY
+        return response
+
+    return local_server(app, port)
 
 
 def no_range_server(folder, port):
