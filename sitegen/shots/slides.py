@@ -24,6 +24,7 @@ FAINTEST_INK = 10  # Levels of luma.
 LEAST_MULTIPLE = 3  # Of the swing in the holds, which a slow drift does not reach.
 PLAIN_STEP, LEAST_PLAIN_SHARE = 3, 0.55  # Most of a page is within a few levels of its neighbour.
 MOST_MOVING_SHARE = 0.4  # Room for a speaker's inset.
+MOST_STRAYED_SHARE = 0.1  # Of the pixels that change.
 PAGE_ROWS = round(0.73 * LUMA_SHAPE[0])  # Subtitles are below these.
 MARGIN_COLUMNS = round(0.2 * LUMA_SHAPE[1])  # Clocks, logos and page numbers keep to these.
 
@@ -43,12 +44,13 @@ def find_slide_changes(frames: Frames, start: float, end: float) -> list[tuple[f
     taken = np.zeros(len(ticks), bool)
     found = []
     for old, new, still, changed in _changes(pages):
-        if not taken[old:new].any() and _is_another_page(pages[old], pages[new], still, changed):
+        if taken[old:new].any() or not _is_another_page(pages[old], pages[new], still, changed):
+            continue
+        between = slice(shown[old], shown[new] + 1)
+        passage = frames.luma[between, :PAGE_ROWS]
+        if not _is_camera_move(passage[:, still], int(changed.sum())):
             taken[old:new] = True
-            between = slice(shown[old], shown[new] + 1)
-            found.append(
-                _timed(frames.times[between], frames.luma[between, :PAGE_ROWS][:, changed])
-            )
+            found.append(_timed(frames.times[between], passage[:, changed]))
     return [(first, last) for first, last in found if start <= (first + last) / 2 < end]
 
 
@@ -103,6 +105,19 @@ def _lines(written: Mask) -> Indices:
     central = (left + width > MARGIN_COLUMNS) & (left < written.shape[1] - MARGIN_COLUMNS)
     is_line = central & (width >= np.maximum(SHORTEST_LINE, height))
     return np.where(written & is_line.take(line_of), line_of, 0)
+
+
+def _is_camera_move(passage: Pixels, changed: int) -> bool:
+    """Whether (frames, pixels) pass through levels that are in neither end, as in a pan.
+
+    Slides may move as they change too, but no camera gives a background as even as theirs.
+    """
+    ends = passage[[0, -1]].astype(np.float32)
+    paper = np.median(ends, axis=1, keepdims=True)
+    if (np.abs(ends - paper) <= PLAIN_STEP).mean(axis=1).min() > LEAST_PLAIN_SHARE:
+        return False
+    strayed = np.abs(passage - np.clip(passage, ends.min(axis=0), ends.max(axis=0)))
+    return bool((strayed > FAINTEST_INK).sum(axis=1).max() > MOST_STRAYED_SHARE * changed)
 
 
 def _timed(times: Seconds, changed: Pixels) -> tuple[float, float]:

@@ -116,3 +116,16 @@ def test_title_cards_that_fade_through_black():
 def test_slides_stored_as_one_frame_each():
     luma = np.stack([page(slide(number)) for number in range(4)])
     assert boundaries(luma, np.array([0.0, 40, 95.5, 600])) == [40, 95.5, 600]
+
+
+def test_a_slide_that_pushes_another_out():
+    old, new = page(slide(0)), page(slide(1))
+    push = np.stack([np.hstack([old[:, x:], new[:, :x]]) for x in range(4, 64, 4)])
+    assert boundaries(np.concatenate([held(old), push, held(new)])) == approx([3.3], abs=0.3)
+
+
+@pytest.mark.parametrize("seconds", [0.3, 1])
+def test_a_pan_between_two_plain_views_is_no_change_of_slide(seconds):
+    wall = np.hstack([page(slide(0)), page(slide(1))]) * np.linspace(0.5, 1, 128)
+    lefts = np.clip((np.arange(6 * RATE) / RATE - 3) / seconds, 0, 1) * 40
+    assert boundaries(np.stack([wall[:, left : left + 64] for left in lefts.astype(int)])) == []
