@@ -3,10 +3,11 @@
 from collections import Counter, defaultdict
 from dataclasses import replace
 from fractions import Fraction
+from itertools import pairwise
 from math import prod
 
 from sitegen.video.combs import Votes
-from sitegen.video.picture import PictureForm
+from sitegen.video.picture import PictureForm, Size
 from sitegen.video.probe import Probe
 
 _LEAST_SHARE = 0.1  # Of the time. A size that is shown for less does not set the frame.
@@ -25,12 +26,15 @@ class Census:
     def __init__(self, facts: Probe) -> None:
         self.votes = Votes()
         self._facts, self._time = facts, 0.0
-        self._seconds: defaultdict[PictureForm, float] = defaultdict(float)
+        self._forms: list[PictureForm] = []
+        self._starts: list[float] = []
         self._lengths: Counter[float] = Counter()
 
     def add(self, form: PictureForm, seconds: float) -> None:
+        if not self._forms or form is not self._forms[-1]:
+            self._forms.append(form)
+            self._starts.append(self._time)
         self._time += seconds
-        self._seconds[form] += seconds
         self._lengths[round(seconds, 5)] += 1
 
     def check(self, is_last: bool = False) -> None:
@@ -41,8 +45,13 @@ class Census:
         facts = self._facts
         if self._time <= facts.checked_until * (1 if is_last else 2):
             return
-        least = min(_LEAST_SHARE * self._time, max(self._seconds.values()))
-        lasting = [form for form, seconds in self._seconds.items() if seconds >= least]
+        shown: defaultdict[Size, float] = defaultdict(float)
+        for form, (start, end) in zip(
+            self._forms, pairwise([*self._starts, self._time]), strict=True
+        ):
+            shown[form.square_size] += end - start
+        least = min(_LEAST_SHARE * self._time, max(shown.values()))
+        lasting = [form for form in self._forms if shown[form.square_size] >= least]
         form = max(lasting, key=lambda form: prod(form.square_size))
         combed = facts.combed or self.votes.say_interlaced
         if (form.square_size, combed) != (facts.form.square_size, facts.combed):

@@ -16,7 +16,7 @@ from sitegen.video.fields import on_its_own
 from sitegen.video.fitting import Fitter
 from sitegen.video.picture import Picture
 
-_KEY_PICTURE_SECONDS = 2
+_KEY_PICTURE_SECONDS = 4  # Beside those that x264 puts at cuts, where most seeks land.
 _THREADS = 6  # Fixed, since x264's output depends on their number.
 _MOST_BLOCKS_PER_SECOND = 2_073_600  # Of 16 pixels a side, at level 5.2.
 _LEAST_STATED_RATE = Fraction(10)  # x264 would enlarge its buffer to suit a lower one.
@@ -27,7 +27,8 @@ _CARD_LUMA, _NO_COLOUR = 56, 128
 _OPTIONS = {
     "preset": "superfast",
     # A short look ahead and every other frame a B-frame win back the bytes that the preset costs.
-    "x264-params": "mbtree=1:rc-lookahead=10:bframes=1:b-adapt=0:weightp=0",
+    "x264-params": "mbtree=1:rc-lookahead=10:bframes=1:b-adapt=0:weightp=0:partitions=i8x8"
+    ":aq-mode=2:min-keyint=5",
     "forced-idr": "1",
     "a53cc": "0",  # Or the master's closed captions would ride along.
     # With a full buffer and the sound, even a clip of one second stays under 10 Mbit/s.

@@ -1,6 +1,7 @@
 """The pass for any other picture: it is decoded, restored and encoded."""
 
 from collections.abc import Callable, Generator, Iterator
+from fractions import Fraction
 from itertools import chain
 from typing import Any
 
@@ -14,7 +15,7 @@ from sitegen.video.fields import progressive
 from sitegen.video.fitting import Fitter
 from sitegen.video.opening import check_size, container_kind, undecodable
 from sitegen.video.passes import Pass
-from sitegen.video.picture import Picture, form_of
+from sitegen.video.picture import Picture, PictureForm, form_of
 from sitegen.video.sampling import Sampler
 from sitegen.video.telecine import without_pulldown
 
@@ -65,18 +66,34 @@ def _end_to_end(pictures: Iterator[Picture]) -> Iterator[Picture]:
         yield before
 
 
+class _Forms:
+    """Tells each frame's form. It seldom changes, and is then the same object."""
+
+    def __init__(self, job: Pass) -> None:
+        self._path, self._codec = job.path, job.film.codec_context
+        self._stated_aspect = job.film.sample_aspect_ratio
+        self._is_overridden = self._stated_aspect != self._codec.sample_aspect_ratio
+        self._first_aspect: Fraction | None = None
+        self._latest: tuple[object, PictureForm] | None = None
+
+    def of(self, frame: VideoFrame) -> PictureForm:
+        aspect, colours = self._codec.sample_aspect_ratio, (frame.colorspace, frame.color_range)
+        tags = frame.width, frame.height, frame.format.name, aspect, colours, frame.color_trc
+        if self._latest is None or self._latest[0] != tags:
+            check_size(self._path, frame.width, frame.height)
+            self._first_aspect = self._first_aspect or aspect
+            # The container's word on the pixels' shape holds until the codec's own changes.
+            if not aspect or (self._is_overridden and aspect == self._first_aspect):
+                aspect = self._stated_aspect
+            self._latest = tags, form_of(frame, aspect)
+        return self._latest[1]
+
+
 def _timed_pictures(job: Pass, packets: Iterator["av.Packet[Any]"]) -> Iterator[Picture]:
     """The frames, stamped with their times on the clock."""
     tick, usual_duration = float(job.film.time_base or 0), float(1 / job.probe.frame_rate)
-    codec, stated_aspect, watch = job.film.codec_context, job.film.sample_aspect_ratio, CombWatch()
-    # Where the container overrides the pixels' shape, that holds until the codec's own changes.
-    is_overridden, first_aspect = stated_aspect != codec.sample_aspect_ratio, None
+    watch, forms = CombWatch(), _Forms(job)
     for frame, stamp in _decoded_frames(job, packets):
-        check_size(job.path, frame.width, frame.height)
-        aspect = codec.sample_aspect_ratio
-        first_aspect = first_aspect or aspect
-        if not aspect or (is_overridden and aspect == first_aspect):
-            aspect = stated_aspect
         duration = frame.duration * tick
         if not 0 < duration < job.clock.longest_gap:
             duration = usual_duration
@@ -86,7 +103,7 @@ def _timed_pictures(job: Pass, packets: Iterator["av.Packet[Any]"]) -> Iterator[
         if not (frame.interlaced_frame or job.probe.combed):
             watch.add(frame, start)
             job.census.votes += watch.take()
-        yield Picture(frame, form_of(frame, aspect), start, start + duration)
+        yield Picture(frame, forms.of(frame), start, start + duration)
 
 
 def _decoded_frames(

@@ -8,6 +8,8 @@ from av.video.frame import VideoFrame
 
 from sitegen.video.clock import TIME_BASE
 
+_LEAST_SHARED_PIXELS = 1280 * 720  # Sharing out a smaller frame costs more than it saves.
+
 Filter = tuple[str, str]
 """A name, and its arguments."""
 
@@ -17,6 +19,8 @@ class FilterChain:
 
     def __init__(self, like: VideoFrame, filters: Sequence[Filter]) -> None:
         self._graph = graph = Graph()
+        if like.width * like.height < _LEAST_SHARED_PIXELS:
+            graph.threads = 1
         source = graph.add(
             "buffer",
             f"video_size={like.width}x{like.height}:pix_fmt={like.format.name}:pixel_aspect=1"
@@ -24,6 +28,11 @@ class FilterChain:
         )
         nodes = [graph.add(name, arguments or None) for name, arguments in filters]
         graph.link_nodes(source, *nodes, graph.add("buffersink")).configure()
+
+    def convert(self, frame: VideoFrame) -> VideoFrame:
+        """For a chain that holds nothing back."""
+        self._graph.vpush(frame)
+        return self._graph.vpull()
 
     def push(self, frame: VideoFrame | None) -> list[VideoFrame]:
         """The frames that are ready after this one. `None` drains the chain."""

@@ -55,7 +55,7 @@ class Fitter:
             stored = picture.form, frame.format.name
             if self._chain is None or self._chain[0] != stored:
                 self._chain = stored, FilterChain(frame, self._filters(picture.form))
-            self._latest = picture, self._chain[1].push(frame)[0]
+            self._latest = picture, self._chain[1].convert(frame)
         return self._latest[1]
 
     def _filters(self, form: PictureForm) -> list[Filter]:

@@ -44,7 +44,7 @@ def test_encoding_is_capped_and_never_enlarges(tmp_path, size, max_lines, expect
     assert max(outcome.thumbnail().shape) == min(480, max(size) // 2 * 2)
 
 
-@pytest.mark.parametrize(("seconds", "keys"), [(6, [0]), (26, list(range(0, 26, 2)))])
+@pytest.mark.parametrize(("seconds", "keys"), [(6, [0]), (26, list(range(0, 26, 4)))])
 def test_a_browser_is_never_sent_to_an_open_group_of_pictures(tmp_path, seconds, keys):
     options = {"x264-params": "open-gop=1:keyint=10:scenecut=0:b-adapt=0"}
     pictures = still_shots(1, seconds, (48, 32), rate=5)
@@ -59,9 +59,9 @@ def test_a_lower_crf_makes_a_larger_copy(tmp_path):
     assert read(path, crf=15).copy.stat().st_size > 1.5 * read(path, crf=35).copy.stat().st_size
 
 
-def test_key_pictures_come_every_two_seconds(tmp_path):
-    path = write_video(tmp_path / "a.mkv", still_shots(1, 7, rate=5), codec="ffv1", rate=5)
-    assert [frame.time for frame in played(read(path).copy) if frame.key_frame] == [0, 2, 4, 6]
+def test_key_pictures_come_every_four_seconds(tmp_path):
+    path = write_video(tmp_path / "a.mkv", still_shots(1, 9, rate=5), codec="ffv1", rate=5)
+    assert [frame.time for frame in played(read(path).copy) if frame.key_frame] == [0, 4, 8]
 
 
 def test_no_copy_is_written_for_a_hosted_video(tmp_path):
