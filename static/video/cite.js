@@ -51,6 +51,7 @@ export function createCiting(store, player) {
 
   store.watch(["marks"], ({ marks: { start, end } }) => {
     const isMarked = (start ?? end) !== undefined;
+    if (isMarked) setOpen(true);
     const fragment = isMarked ? `#${timeFragment(start ?? 0, end)}` : "";
     const [from, to] = [start ?? 0, end ?? duration].map(clock);
     const link = publicAddress + fragment;

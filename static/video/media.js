@@ -2,6 +2,7 @@ import { askServer, downloadVideo } from "./download.js";
 import { hideNotice, showNotice } from "./notice.js";
 
 const STARVED_MS = 4000;
+const ASK_AGAIN_MS = 150;
 
 /**
  * Getting a <video> to a moment, whatever state the browser, the network and the server are in.
@@ -18,6 +19,9 @@ export function createMedia(video, { frameLength, words }) {
   // seek any sooner.
   const isReady = () => video.readyState > 0 && video.duration > 0;
 
+  /** Whether the present seek came from elsewhere, such as the browser's own controls. */
+  const isForeignSeek = () => !(Math.abs(video.currentTime - sought) < 0.25);
+
   function canSeek(time) {
     const { seekable } = video;
     return serverSeeks || (seekable.length > 0 && seekable.end(seekable.length - 1) > time);
@@ -25,6 +29,17 @@ export function createMedia(video, { frameLength, words }) {
 
   function seek(time) {
     video.currentTime = sought = time;
+  }
+
+  /** Pause on a frame. A busy browser may keep the one that it paused on, until asked again. */
+  function restOn(time) {
+    pause();
+    if (!canSeek(time)) return;
+    seek(time);
+    const askAgain = () => {
+      if (video.paused && sought === time && !isForeignSeek()) seek(time + 0.001);
+    };
+    video.addEventListener("seeked", () => setTimeout(askAgain, ASK_AGAIN_MS), { once: true });
   }
 
   function resume() {
@@ -115,12 +130,12 @@ export function createMedia(video, { frameLength, words }) {
     goTo,
     canSeek,
     seek,
+    restOn,
     resume,
     pause,
     isBroken,
     /** Whether the video's own time can be believed. */
     hasArrived: () => !wanted && isReady() && !video.error,
-    /** Whether the present seek came from elsewhere, such as the browser's own controls. */
-    isForeignSeek: () => !(Math.abs(video.currentTime - sought) < 0.25),
+    isForeignSeek,
   };
 }

@@ -53,9 +53,8 @@ export function createPlayer(store) {
 
   function stopAt(end) {
     if (afterwards?.()) return;
-    media.pause();
     const last = Math.max(Math.min(end, video.duration) - margin, state.part.start);
-    if (media.canSeek(last)) media.seek(last);
+    media.restOn(last);
     afterwards = undefined;
     store.update({ moment: last, atEnd: true, inSummary: false });
   }

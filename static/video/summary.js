@@ -2,7 +2,7 @@ import { clamp, find, onClick } from "./common.js";
 
 const SHARE_OF_THE_VIDEO = 1 / 5;
 const LONGEST_SUMMARY = 120; // Seconds.
-const SHORTEST_EXCERPT = 1.5;
+const SHORTEST_EXCERPT = 1;
 
 /**
  * An excerpt around each picture shown. If there is no time for so many, a coarser level serves.

@@ -1,4 +1,4 @@
-"""Real browsers: Chromium through Playwright, Firefox through Marionette, and axe."""
+"""Real browsers: Chromium through Playwright, Firefox through Marionette, WebKitGTK, and axe."""
 
 import os
 import shutil
@@ -11,14 +11,15 @@ from marionette_driver.marionette import Marionette
 from playwright.sync_api import expect, sync_playwright
 
 from sitegen.site.server import preview_server
+from tests.browser.drivers import ChromiumDriver, FirefoxDriver, webkit_session
 from tests.browser.pages import (
-    ChromiumDriver,
-    FirefoxDriver,
     film_summary,
     no_range_server,
     publish,
     strict_server,
+    tape_summary,
     write_film,
+    write_tape,
 )
 
 expect.set_options(timeout=30_000)  # Only a failure, or a busy machine, waits so long.
@@ -120,11 +121,24 @@ def firefox(tmp_path_factory):
     marionette.cleanup()
 
 
-@pytest.fixture(params=["chromium", "firefox"])
+@pytest.fixture(scope="package")
+def webkit():
+    with webkit_session(find_browser("Xvfb"), find_browser("WebKitWebDriver")) as driver:
+        yield driver
+
+
+@pytest.fixture
+def chromium_driver(page):
+    return ChromiumDriver(page)
+
+
+@pytest.fixture(params=["chromium", "firefox", "webkit"])
 def browser(request):
     if request.param == "chromium":
-        return ChromiumDriver(request.getfixturevalue("page"))
-    return FirefoxDriver(request.getfixturevalue("firefox"))
+        return request.getfixturevalue("chromium_driver")
+    if request.param == "firefox":
+        return FirefoxDriver(request.getfixturevalue("firefox"))
+    return request.getfixturevalue("webkit")
 
 
 @pytest.fixture(scope="package")
@@ -133,6 +147,16 @@ def film(tmp_path_factory):
     folder = tmp_path_factory.mktemp("site") / "any prefix #1" / "film"
     publish(film_summary(), folder, name="The Archive", colour="#ffd400")
     write_film(folder / "video.mp4")
+    return folder
+
+
+@pytest.fixture(scope="package")
+def tape(tmp_path_factory):
+    """The folder of `tape_summary`'s page, in a site."""
+    folder = tmp_path_factory.mktemp("site") / "tape"
+    publish(tape_summary(), folder, name="The Archive")
+    write_tape(folder / "video.mp4")
+    (folder.parent / "index.html").write_text("<title>All videos</title>")
     return folder
 
 

@@ -1,7 +1,5 @@
-"""Pages to test on, the servers that they meet, and one way to drive both browsers."""
+"""Pages to test on, and the servers that they meet."""
 
-import io
-import time
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -9,7 +7,6 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
-from PIL import Image
 
 from sitegen.settings import SiteSettings
 from sitegen.site.server import local_server, preview_app
@@ -22,8 +19,15 @@ RATE = Fraction(30000, 1001)  # So that no cut falls on a whole millisecond.
 SHOTS = 12
 SHOT_FRAMES = 13
 BITS = 8
+TAPE_SHOTS, TAPE_RATE = 90, 10
 POLICY = "default-src 'self'; media-src 'self' blob:"
 VIDEO = "document.querySelector('video')"
+STOPPED = "!document.querySelector('#play-on').hidden"
+UNCOVERED = """node => {
+    const { left, top, bottom } = node.getBoundingClientRect();
+    const cell = node.closest(".tile") ?? node;
+    return [top + 2, bottom - 2].every(y => cell.contains(document.elementFromPoint(left + 4, y)));
+}"""
 AWKWARD = """</script><b id="injected">"A" & 'B' {count}</b>"""
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
@@ -55,6 +59,22 @@ def write_film(path):
     pictures = [np.tile(np.uint8(255 * bits).repeat(40)[:, None], (180, 1, 3)) for bits in numbers]
     options = {"movflags": "faststart"}
     write_video(path, pictures, rate=RATE, container_options=options)
+
+
+def tape_summary(**changes):
+    """The summary of `write_tape`'s video, whose page is several screens long."""
+    lines = tuple(Cue(2 * n, 2 * n + 1.5, f"Line {n}") for n in range(TAPE_SHOTS))
+    subtitles = (Subtitles("en", lines), Subtitles("it", (Cue(0, 100, "Una riga"),)))
+    details = Details("The tape", "A description.", "1962", "Port Film Unit", rights="CC BY 4.0")
+    summary = made_up_summary(TAPE_SHOTS, details=details, subtitles=subtitles)
+    return replace(summary, source=replace(summary.source, frame_rate=TAPE_RATE), **changes)
+
+
+def write_tape(path):
+    """Three minutes of noise, so that each second takes as many bytes as any other."""
+    noise = np.random.default_rng(0).integers(0, 255, (2 * TAPE_SHOTS * TAPE_RATE, 18, 32, 3))
+    options = {"movflags": "faststart"}
+    write_video(path, np.uint8(noise), rate=TAPE_RATE, container_options=options)
 
 
 def publish(summary, folder, thumbnails=True, **site):
@@ -92,71 +112,3 @@ def strict_server(folder, port):
 
 def no_range_server(folder, port):
     return ThreadingHTTPServer(("127.0.0.1", port), partial(NoRangeHandler, directory=folder))
-
-
-class Driver:
-    """What the tests that run in both browsers need. `js` evaluates an expression."""
-
-    def wait_for(self, expression):
-        _wait_until(lambda: bool(self.js(expression)), True)
-
-    def expect_frame(self, number):
-        """The video comes to rest, and then has this frame on the screen."""
-        self.wait_for(f"(v => v.paused && !v.seeking && v.readyState > 1)({VIDEO})")
-        _wait_until(self._frame_shown, number)
-
-    def _frame_shown(self):
-        picture = Image.open(io.BytesIO(self.screenshot("video"))).convert("L")
-        across = [(bit + 0.5) / BITS * picture.width for bit in range(BITS)]
-        row = picture.height * 0.28  # Below the button, above the captions.
-        return sum((picture.getpixel((x, row)) > 128) << bit for bit, x in enumerate(across))
-
-
-def _wait_until(read, expected):
-    deadline = time.monotonic() + 30
-    while (found := read()) != expected:
-        assert time.monotonic() < deadline, f"expected {expected}, but it stays {found}"
-        time.sleep(0.05)
-
-
-class ChromiumDriver(Driver):
-    def __init__(self, page):
-        self.page = page
-        self.js = page.evaluate
-
-    def open(self, address):
-        self.page.goto(address)
-
-    def click(self, selector, place=0):
-        self.page.locator(selector).nth(place).click()
-
-    def press(self, selector, key):
-        self.page.press(selector, key)
-
-    def screenshot(self, selector):
-        return self.page.locator(selector).screenshot()
-
-
-class FirefoxDriver(Driver):
-    def __init__(self, marionette):
-        self.marionette = marionette
-
-    def js(self, expression):
-        return self.marionette.execute_script(f"return {expression}", sandbox=None)
-
-    def open(self, address):
-        self.marionette.navigate("about:blank")
-        self.marionette.navigate(address)
-
-    def click(self, selector, place=0):
-        self.marionette.find_elements("css selector", selector)[place].click()
-
-    def press(self, selector, key):
-        codes = {"Home": "\ue011", "End": "\ue010", "ArrowLeft": "\ue012", "ArrowRight": "\ue014"}
-        self.js(f"document.querySelector('{selector}').focus()")
-        keyboard = self.marionette.actions.sequence("key", "keyboard")
-        keyboard.key_down(codes[key]).key_up(codes[key]).perform()
-
-    def screenshot(self, selector):
-        element = self.marionette.find_element("css selector", selector)
-        return self.marionette.screenshot(element, format="binary", scroll=False)

@@ -9,6 +9,7 @@ from tests.browser.pages import (
     PHONE,
     PHONE_ON_ITS_SIDE,
     SHOTS,
+    UNCOVERED,
     film_summary,
     publish,
 )
@@ -21,10 +22,6 @@ each_screen = pytest.mark.parametrize("screen", SCREENS.values(), ids=SCREENS)
 
 TILES = """[...document.querySelectorAll('#grid a')].map(link =>
     [link.getAttribute('href'), link.querySelector('img').getAttribute('src')])"""
-UNCOVERED = """link => {
-    const { left, width, top, bottom } = link.getBoundingClientRect();
-    return [top + 2, bottom - 2].every(y => link.contains(document.elementFromPoint(left + 4, y)));
-}"""
 
 
 @pytest.fixture(scope="module")
@@ -62,6 +59,16 @@ def test_the_slider_reaches_every_level_and_returns_to_the_default(browser, film
         browser.press("#level", "ArrowLeft")
     browser.click("#default-level")
     assert browser.js(TILES) == tiles_of(SUMMARY, SUMMARY.default_level)
+
+
+def test_holding_a_key_stays_within_what_history_allows(browser, tape, serve):
+    """Safari throws an error at the hundredth change."""
+    browser.open(serve(tape) + "#level=0")
+    browser.js("(window.errors = [], addEventListener('error', e => errors.push(e.message)))")
+    browser.press("#level", "ArrowLeft", times=70)
+    browser.press("#level", "ArrowRight", times=60)
+    browser.wait_for("location.hash == '#level=10'")
+    assert browser.js("errors") == []
 
 
 def test_every_level_has_a_position_of_its_own_on_the_slider(page, tmp_path):

@@ -7,20 +7,19 @@ from itertools import groupby
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.drivers import ChromiumDriver
 from tests.browser.pages import (
     AWKWARD,
     SHOT_FRAMES,
     SHOTS,
+    STOPPED,
     VIDEO,
-    ChromiumDriver,
     film_summary,
     no_range_server,
     publish,
 )
 
 SUMMARY = film_summary()
-
-STOPPED = "!document.querySelector('#play-on').hidden"
 
 
 def last_frame(shot):
