@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from sitegen.curation.catalogue import COLUMNS, Catalogue, Layout, read_catalogue
+from sitegen.curation.catalogue import COLUMNS, Catalogue, Layout, Publish, read_catalogue
 from sitegen.curation.corrections import Correction, read_corrections, unread_rows
 from sitegen.errors import SitegenError
+from sitegen.exports.dates import date_order_warning
 from sitegen.project.options import Options
 from sitegen.project.request import Request
 
@@ -52,6 +53,9 @@ def read_sheets(options: Options, request: Request) -> Sheets:
     if options.catalogue and options.catalogue not in away:
         catalogue = read_catalogue(options.catalogue, layout_of(options))
         warnings += catalogue.sheet.warnings
+        public = (e for e in catalogue.entries if e.publish in (Publish.YES, Publish.NO_COLUMN))
+        if unsure := date_order_warning([e.details.date for e in public], options.date_order):
+            warnings.append(f"{options.catalogue}: {unsure}")
         if options.catalogue not in paths:
             doubts += unread_rows(catalogue.sheet, catalogue.tables)
         if catalogue.unread and not (catalogue.decides or options.publish_all):

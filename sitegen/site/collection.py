@@ -1,24 +1,26 @@
 """The page that leads to every video."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from sitegen.exports.dates import date_order, sortable_date
 from sitegen.exports.metadata import collection_open_graph
 from sitegen.exports.writing import write_collection_exports
 from sitegen.settings import SiteSettings
-from sitegen.site.collection_cards import by_title, card
-from sitegen.site.collection_index import write_search_data
+from sitegen.site.collection_cards import Card, by_title, card
+from sitegen.site.collection_facets import Facet, facets_of
+from sitegen.site.collection_files import DATA_FOLDER, DataFiles
+from sitegen.site.collection_index import write_index
+from sitegen.site.collection_words import JOINERS, PLAIN_LETTERS, UNSPACED
 from sitegen.site.environment import write_page
 from sitegen.summary import Summary
 from sitegen.theme import load_words
 
 FIRST_CARDS = 60
 LIST_FOLDER = "_list"
-STYLES = ("collection/collection.css",)
-SCRIPTS = (
-    "video/common.js",
-    *(f"collection/{name}.js" for name in ("data", "words", "search", "hits", "cards", "browse")),
-)
+CARDS_BYTES = 3_000
+STYLES = [f"collection/{name}.css" for name in ("collection", "filters", "results")]
+SCRIPTS = ["collection/browse.js"]
 
 
 def write_collection(summaries: Mapping[str, Summary], folder: Path, site: SiteSettings) -> None:
@@ -29,6 +31,10 @@ def write_collection(summaries: Mapping[str, Summary], folder: Path, site: SiteS
     """
     summaries = by_title(summaries)
     cards = [card(summary, address) for address, summary in summaries.items()]
+    details = [summary.details for summary in summaries.values()]
+    order = date_order((each.date for each in details), site.date_order)
+    dates = [sortable_date(each.date, order) for each in details]
+    facets = facets_of(details, dates)
     name = site.name or load_words("collection", site)["heading"]
     if len(cards) > FIRST_CARDS:
         (folder / LIST_FOLDER).mkdir()
@@ -45,6 +51,41 @@ def write_collection(summaries: Mapping[str, Summary], folder: Path, site: SiteS
         cards=cards[:FIRST_CARDS],
         total=len(cards),
         list_folder=LIST_FOLDER,
-        search=write_search_data(list(summaries.values()), cards, folder),
+        filters=[facet.name for facet in facets if facet.narrows],
+        wide=_mostly_wide(list(summaries.values())),
+        search=_write_data(list(summaries.values()), cards, dates, facets, folder),
         open_graph=collection_open_graph(summaries, name, site),
     )
+
+
+def _mostly_wide(summaries: Sequence[Summary]) -> bool:
+    """No picture is cropped, so the cards take the shape that leaves the fewest with borders."""
+    wide = sum(each.source.width > 1.5 * each.source.height for each in summaries)
+    return 2 * wide > len(summaries)
+
+
+def _write_data(
+    summaries: Sequence[Summary],
+    cards: Sequence[Card],
+    dates: Sequence[str],
+    facets: Sequence[Facet],
+    folder: Path,
+) -> dict[str, object]:
+    """Write what the page's script loads, and return what it must know to read that."""
+    files = DataFiles(folder)
+    ranks = {date: rank for rank, date in enumerate(sorted({"", *dates}))}
+    videos = {
+        "dates": [ranks[date] for date in dates],
+        "seconds": [each.seconds for each in cards],
+        "facets": facets,
+        "cards": [piece.first for piece in files.write_table("cards", cards, CARDS_BYTES)],
+    }
+    files.write("videos", videos)
+    write_index(summaries, files)
+    return {
+        "folder": DATA_FOLDER,
+        "version": files.version,
+        "plainLetters": PLAIN_LETTERS,
+        "unspaced": UNSPACED,
+        "joiners": JOINERS,
+    }

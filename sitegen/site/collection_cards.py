@@ -7,8 +7,8 @@ from urllib.parse import quote
 
 import msgspec
 
-from sitegen.exports.dates import sortable_date
 from sitegen.site.collection_words import words_of
+from sitegen.site.gaps import content_length, find_gaps, trimmed_spans
 from sitegen.summary import Summary
 from sitegen.timecode import format_time
 
@@ -24,12 +24,11 @@ class Picture(msgspec.Struct, frozen=True, array_like=True):
 
 
 class Card(msgspec.Struct, frozen=True, array_like=True):
-    """One video. It travels as an array, which static/collection/data.js reads in this order."""
+    """One video. It travels as an array, which static/collection/cards.js reads in this order."""
 
     folder: str
     title: str
     date: str
-    sortable_date: str
     length: str
     seconds: float
     upright: bool
@@ -52,17 +51,23 @@ def card(summary: Summary, address: str) -> Card:
     poster = summary.poster_frame
     others = (keyframe for keyframe in summary.keyframes if keyframe is not poster)
     top = heapq.nlargest(STRIP_PICTURES, others, key=lambda keyframe: keyframe.last_level)
+    spans = trimmed_spans(summary, find_gaps(summary))
+    starts = {frame.time: start for frame, (start, _) in zip(summary.keyframes, spans, strict=True)}
+    length = content_length(summary)
     return Card(
         folder=quote(address),
         title=summary.title,
         date=summary.details.date,
-        sortable_date=sortable_date(summary.details.date),
-        length=format_time(summary.source.duration),
-        seconds=round(summary.source.duration, 1),
+        length=format_time(length),
+        seconds=round(length, 1),
         upright=summary.source.height > summary.source.width,
         poster=poster.image,
         strip=tuple(
-            Picture(frame.image, frame.start, f"{format_time(frame.time)} {frame.caption}".strip())
+            Picture(
+                frame.image,
+                starts[frame.time],
+                f"{format_time(frame.time)} {frame.caption}".strip(),
+            )
             for frame in sorted(top, key=lambda keyframe: keyframe.time)
         ),
     )

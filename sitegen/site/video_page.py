@@ -12,6 +12,7 @@ from sitegen.exports.table import TABLE_FILE
 from sitegen.exports.urls import EMBED_FILE, MANIFEST_FILE, PAGE_FILE, folder_url
 from sitegen.exports.vtt import CHAPTERS_FILE, caption_files
 from sitegen.settings import SiteSettings
+from sitegen.site.collection_facets import listed_values
 from sitegen.site.environment import write_page, write_script, write_style, write_template
 from sitegen.site.gaps import content_length, find_gaps, trimmed_spans
 from sitegen.site.page_data import headed_chapters, page_data, seconds, seek_margin
@@ -54,6 +55,7 @@ def page_context(summary: Summary, address: str, site: SiteSettings) -> dict[str
         "headings": _headings(summary, spans, headed_chapters(summary, words)),
         "length": content_length(summary),
         "work": _work_cited(summary, site),
+        "filters": listed_values(summary.details),
         "link": partial(_link, summary),
         "captions": caption_files(summary),
         "downloads": _downloads(summary, site),

@@ -1,93 +1,146 @@
-// Keeping the cards, the form and the page's address (?q=WORDS&sort=ORDER) in step.
+// The collection's page. Controls change the state, and the page and its address are drawn from it.
+
+import { element, find } from "../video/common.js";
+import { makeItems } from "./cards.js";
+import { drawCounts, drawQuestion, filterMenus, finder, showAllButton, statusLine } from "./controls.js";
+import { say } from "./data.js";
+import { wrap } from "./hits.js";
+import { listingFor } from "./listing.js";
+import { placeIn, returnTo } from "./place.js";
+import { keepState, queryOf, readState, tidyQuestion, writeAddress } from "./state.js";
 
 const TYPING_PAUSE_MS = 200;
 const SLOW_MS = 300;
-// Each result loads its video's whole text, so they come a few at a time.
-const RESULTS_AT_ONCE = 10;
+const RESULTS_AT_ONCE = 20;
 
-const finder = document.getElementById("finder");
-const cards = document.getElementById("cards");
-const moreButton = document.getElementById("more");
-const statusLine = document.getElementById("status");
-const cardsAtOnce = cards.children.length;
-let latestRequest = 0;
+const list = find("#cards");
+const results = find("#results") ?? list;
+const moreButton = find("#more");
+const retryButton = element("button", "", { textContent: say("try_again") });
+const failure = wrap("div", "failure", [wrap("p", "", [say("failed")]), retryButton]);
+const cardsAtOnce = list.children.length;
+
+/** @type {import("./state.js").State} */
+let state;
+/** What the list holds, which lags behind the state. The page comes with its first cards. */
+let drawn = { query: "", batches: 1, listing: undefined };
 let typingTimer;
 
-const currentTerms = () => [...new Set(wordsOf(finder.q.value))];
-const atOnce = () => (currentTerms().length ? RESULTS_AT_ONCE : cardsAtOnce);
-
-function countInWords(count, searching) {
-  if (!searching) return say(count === 1 ? "one_video" : "videos", count);
-  return say(["none_found", "one_found"][count] ?? "found", count);
+/** The items that the list lacks. Each batch is made alone, so that its order is always the same. */
+async function itemsAfter(batchesKept, listing, { question, batches }) {
+  const size = question.q ? RESULTS_AT_ONCE : cardsAtOnce;
+  const made = [];
+  for (let batch = batchesKept; batch < batches; batch++) {
+    made.push(makeItems(listing.slice(batch * size, (batch + 1) * size), listing));
+  }
+  return (await Promise.all(made)).flat();
 }
 
-/** The number shown goes into the history too, so that Back finds the page as long as it was. */
-function remember(count) {
-  const choices = [...new FormData(finder)].filter(([, value]) => value);
-  const address = new URL(location.href);
-  address.search = new URLSearchParams(choices);
-  history.replaceState({ shown: count }, "", address);
-  // Coming back, the cards arrive too late for the browser to find the visitor's place among them.
-  history.scrollRestoration = "manual";
-}
-
-/** Show what the form asks for, up to place `end`, keeping the first `kept` cards as they are. */
-async function show(kept, end) {
-  const request = ++latestRequest;
-  const isLatest = () => request === latestRequest;
-  const terms = currentTerms();
-  // Until these arrive, more would be added to cards that answer another question.
+async function draw() {
+  const wanted = state;
+  const { question, batches } = wanted;
+  const query = queryOf(question);
+  const kept = drawn.query === query && drawn.batches <= batches ? drawn : undefined;
+  const slow = setTimeout(() => wanted === state && (statusLine.textContent = say("loading")), SLOW_MS);
+  results.setAttribute("aria-busy", "true");
+  // Until these arrive, more would be added to a list that answers another question.
   if (!kept) moreButton.hidden = true;
-  const slow = setTimeout(() => isLatest() && (statusLine.textContent = say("loading")), SLOW_MS);
+  if (kept?.batches === batches) takePlace();
   try {
-    const videos = await findVideos(terms, finder.sort.value);
-    if (!isLatest()) return;
-    const made = await Promise.all(videos.slice(kept, end).map((video) => makeCard(video, terms)));
-    if (!isLatest()) return;
-    if (!kept) cards.replaceChildren();
-    cards.append(...made);
-    cards.classList.toggle("results", terms.length > 0);
-    if (kept) made[0]?.querySelector("a")?.focus({ preventScroll: true });
-    moreButton.hidden = end >= videos.length;
-    finder.sort.options[0].text = say(terms.length ? "best_match" : "by_title");
-    statusLine.textContent = countInWords(videos.length, terms.length > 0);
-    remember(end);
+    const listing = kept?.listing ?? await listingFor(question);
+    if (wanted !== state) return;
+    const items = await itemsAfter(kept?.batches ?? 0, listing, wanted);
+    if (wanted !== state) return;
+    const askedForMore = [moreButton, retryButton].includes(document.activeElement);
+    if (!kept) list.replaceChildren();
+    list.append(...items);
+    list.classList.toggle("results", Boolean(question.q));
+    list.classList.remove("awaited");
+    drawn = { query, batches, listing };
+    drawCounts(listing, question);
+    moreButton.hidden = list.children.length >= listing.length;
+    failure.remove();
+    if (askedForMore) items[0]?.querySelector("a")?.focus({ preventScroll: true });
+    takePlace();
   } catch (error) {
-    if (isLatest()) statusLine.textContent = say("failed");
+    if (wanted !== state) return;
     console.error(error);
+    drawFailure(kept, question);
   } finally {
     clearTimeout(slow);
   }
+  results.setAttribute("aria-busy", "false");
 }
 
-function startAgain() {
+function takePlace() {
+  if (state.place) returnTo(list, state.place);
+  delete state.place;
+}
+
+function drawFailure(kept, question) {
+  if (!kept) {
+    list.replaceChildren();
+    drawn = { query: undefined, batches: 0, listing: undefined };
+  }
+  if (kept?.listing) drawCounts(kept.listing, question);
+  else statusLine.textContent = "";
+  if (!failure.isConnected) (moreButton.closest(".onward") ?? moreButton).after(failure);
+}
+
+/** @param {import("./state.js").State} next */
+function setState(next, asStep = false) {
   clearTimeout(typingTimer);
-  show(0, atOnce());
+  state = next;
+  writeAddress(state.question, asStep);
+  drawQuestion(state.question);
+  draw();
+}
+
+/** A place that has not been reached yet is still the one to come back to. */
+const keepPlace = () => keepState({ ...state, place: state.place ?? placeIn(list) });
+
+function ask(changes, asStep = false) {
+  if (asStep) keepPlace();
+  const question = tidyQuestion({ ...state.question, q: finder.q.value, ...changes });
+  setState({ question, batches: queryOf(question) === drawn.query ? drawn.batches : 1 }, asStep);
 }
 
 finder.q.addEventListener("input", () => {
+  results.setAttribute("aria-busy", "true");
   clearTimeout(typingTimer);
-  typingTimer = setTimeout(startAgain, TYPING_PAUSE_MS);
+  typingTimer = setTimeout(() => ask({}), TYPING_PAUSE_MS);
 });
-finder.sort.addEventListener("change", startAgain);
 finder.addEventListener("submit", (event) => {
   event.preventDefault();
-  startAgain();
+  ask({});
 });
-moreButton.addEventListener("click", () => {
-  const kept = cards.children.length;
-  show(kept, kept + atOnce());
+for (const menu of [finder.sort, ...filterMenus]) {
+  menu.addEventListener("change", () => ask({ [menu.name]: menu.value }, menu !== finder.sort));
+}
+showAllButton.addEventListener("click", () => {
+  // The button is about to go. The search box would raise a phone's keyboard.
+  statusLine.focus({ preventScroll: true });
+  ask(tidyQuestion({ sort: state.question.sort }), true);
 });
-cards.addEventListener("click", (event) => {
-  const opened = [...cards.children].findIndex((card) => card.contains(event.target));
-  history.replaceState({ ...history.state, opened }, "");
+moreButton.addEventListener("click", () => setState({ ...state, batches: drawn.batches + 1 }));
+retryButton.addEventListener("click", () => setState({ ...state }));
+failure.setAttribute("role", "alert");
+statusLine.tabIndex = -1;
+
+history.scrollRestoration = "manual";
+// A phone may discard a hidden page without another event.
+document.addEventListener("visibilitychange", keepPlace);
+addEventListener("pagehide", keepPlace);
+addEventListener("pageshow", ({ persisted }) => persisted && setState(readState()));
+addEventListener("popstate", () => {
+  // A link to a section of the page leaves the question as it is.
+  if (location.search.slice(1) === queryOf(state.question)) return;
+  keepPlace();
+  setState(readState());
 });
 
-const linked = new URLSearchParams(location.search);
+const opening = readState();
 // On a slow line the visitor may have begun to type before this script arrived.
-finder.q.value ||= linked.get("q") ?? "";
-if (Object.hasOwn(ORDERS, linked.get("sort"))) finder.sort.value = linked.get("sort");
-const { shown, opened } = history.state ?? {};
-if (finder.q.value || finder.sort.value || shown) {
-  show(0, shown ?? atOnce()).then(() => cards.children[opened]?.scrollIntoView({ block: "center" }));
-}
+if (!opening.place && finder.q.value.trim()) opening.question.q = finder.q.value.trim();
+list.classList.toggle("awaited", queryOf(opening.question) !== "");
+setState(opening);

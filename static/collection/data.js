@@ -1,21 +1,41 @@
-// Loading the cards, the word index and each video's text, when they are first needed.
+// Loading the files that collection.py and collection_index.py write, when they are first needed.
 
-const settings = JSON.parse(document.getElementById("settings").textContent);
+import { fill, find, placeOf } from "../video/common.js";
+
+/**
+ * @typedef {object} Videos What sorting and filtering need. A video is its place in title order.
+ * @property {number[]} dates Each video's rank by date, or 0 if it has none.
+ * @property {number[]} seconds
+ * @property {{name: string, values: string[], videos: number[][]}[]} facets
+ * @property {number[]} cards The first video of each file of cards.
+ *
+ * @typedef {object} Kind One kind of text, as numbered lines.
+ * @property {string} name
+ * @property {[string, string, number][]} shards Each file of words: its first, last and bytes.
+ * @property {string} [pieces] The first line of each file of lines, as packed steps.
+ * @property {string} [counts] How many lines each video has, packed. Without it, each has one.
+ *
+ * @typedef {{title: Kind, catalogue: Kind, moments: Kind[]}} Index
+ */
+
+const [BASE, LAST_ZERO, LEADING_ZERO] = [45, 35, 80];
+
+export const settings = JSON.parse(find("#settings").textContent);
+export const say = (name, values = {}) => fill(settings.words[name], values);
+
 const loads = new Map();
 
-const say = (name, count) => fill(settings.words[name], { count });
-
 /** A page on disk cannot fetch, so each file is a script that leaves its value on its element. */
-function load(name) {
+export function load(name) {
   if (!loads.has(name)) {
     loads.set(name, new Promise((resolve, reject) => {
       const script = document.createElement("script");
       script.src = `${settings.folder}/${name}.js?v=${settings.version}`;
       script.onload = script.onerror = () => {
         script.remove();
-        if (script.value) return resolve(script.value);
+        if ("value" in script) return resolve(script.value);
         loads.delete(name);
-        reject(new Error(`Could not load ${script.src}`));
+        reject(new Error(`Could not load ${name}`));
       };
       document.head.append(script);
     }));
@@ -23,18 +43,22 @@ function load(name) {
   return loads.get(name);
 }
 
-/** Every video in the order of titles, as collection_cards.py describes it. */
-async function loadVideos() {
-  return (await load("cards")).map(
-    ([folder, title, date, sortableDate, length, seconds, upright, poster, strip], number) =>
-      ({ number, folder, title, date, sortableDate, length, seconds, upright, poster, strip }));
+/** One row of a table whose files begin at the rows `firsts`. */
+export async function loadRow(table, firsts, row) {
+  const piece = placeOf(firsts, (first) => first, row);
+  return (await load(`${table}-${piece}`))[row - firsts[piece]];
 }
 
-/** The index's rows for every word that begins as this one does, among others. */
-function loadShard(word) {
-  const prefix = [...word].slice(0, settings.prefixLetters);
-  const number = prefix.reduce((sum, letter) => sum * 8191 + letter.codePointAt(0), 0);
-  return load(`words-${number % settings.shards}`);
+/** The running totals of packed numbers. */
+export function unpack(packed) {
+  const totals = [];
+  for (let place = 0, number = 0, total = 0; place < packed.length; place++) {
+    const code = packed.charCodeAt(place);
+    if (code >= LEADING_ZERO) number = (number + code - LEADING_ZERO) * BASE;
+    else {
+      totals.push(total += number + code - LAST_ZERO);
+      number = 0;
+    }
+  }
+  return totals;
 }
-
-const loadText = (video) => load(`text-${video.number}`);

@@ -1,34 +1,84 @@
-// Which videos answer a query, and in what order.
+// Which videos and moments answer a query, and how well.
 
-const undatedLast = (a, b) => !a.sortableDate - !b.sortableDate;
-const byDate = (a, b) => (a.sortableDate > b.sortableDate) - (a.sortableDate < b.sortableDate);
-const ORDERS = {
-  oldest: (a, b) => undatedLast(a, b) || byDate(a, b),
-  newest: (a, b) => undatedLast(a, b) || byDate(b, a),
-  shortest: (a, b) => a.seconds - b.seconds,
-  longest: (a, b) => b.seconds - a.seconds,
-};
+import { load, settings, unpack } from "./data.js";
+import { EXACT, LOOSE, lookUp } from "./lookup.js";
 
-/** For each video, the weight of the best place where it has the term, or 0. */
-async function scoresFor(term) {
-  const scores = new Float32Array(settings.total);
-  for (const [word, weight, steps] of await loadShard(term)) {
-    if (!finds(term, word)) continue;
-    const score = word === term ? weight + 0.5 : weight;
-    let number = 0;
-    for (const step of steps) {
-      number += step;
-      scores[number] = Math.max(scores[number], score);
+/**
+ * @typedef {object} Group Lines of one video and kind that answer equally well. Any other way of
+ *   finding moments need only give more of these.
+ * @property {number} video
+ * @property {string} kind "catalogue" stands for the video itself, and the others for moments.
+ * @property {number} score
+ * @property {number[]} lines
+ */
+
+// A score counts the terms that a line has, rare ones for more; then its kind; then exact words.
+const [PER_TERM, PER_KIND, PER_EXACT] = [1024, 32, 1];
+const RAREST = 1000;
+
+/** For each line of a kind, the terms that it has as bits, and its score. */
+function scoreLines(found, kind, lineCount, rank) {
+  const held = new Int32Array(lineCount);
+  const scores = new Int32Array(lineCount).fill(-rank * PER_KIND);
+  found.forEach(({ levels, count }, place) => {
+    const worth = PER_TERM * Math.round(RAREST / Math.log2(2 + count));
+    const own = levels.get(kind);
+    for (let line = 0; line < lineCount; line++) {
+      if (!own[line]) continue;
+      held[line] |= 1 << place;
+      scores[line] += own[line] === LOOSE ? worth / 2 : worth + (own[line] === EXACT ? PER_EXACT : 0);
     }
-  }
-  return scores;
+  });
+  return { held, scores };
 }
 
-/** The videos that have every term. Sorting is stable, so ties stay in the order of titles. */
-async function findVideos(terms, order) {
-  const [videos, ...scores] = await Promise.all([loadVideos(), ...terms.map(scoresFor)]);
-  const total = (video) => scores.reduce((sum, each) => sum + each[video.number], 0);
-  return videos
-    .filter((video) => scores.every((each) => each[video.number]))
-    .sort(ORDERS[order] ?? ((a, b) => total(b) - total(a)));
+/**
+ * A video must have every term, somewhere. It is listed itself if its catalogue has them all, and
+ * so is each moment that has them all. Failing both, its best moments stand for it.
+ * @param {import("./words.js").Term[]} terms
+ * @returns {Promise<Group[]>}
+ */
+export async function search(terms) {
+  if (!terms.length) return [];
+  /** @type {import("./data.js").Index} */
+  const index = await load("index");
+  const bounds = index.moments.map(({ counts }) => [0, ...unpack(counts)]);
+  const kinds = new Map([[index.title, settings.total], [index.catalogue, settings.total]]);
+  index.moments.forEach((kind, place) => kinds.set(kind, bounds[place].at(-1)));
+  const found = await lookUp(terms, kinds);
+  const [title, catalogue, ...moments] = [...kinds].map(([kind, lineCount], rank) =>
+    ({ kind: kind.name, ...scoreLines(found, kind, lineCount, rank) }));
+  const required = found.reduce((bits, { complete }, place) => bits | +complete << place, 0);
+  const hasAll = (held) => held !== 0 && (held & required) === required;
+
+  function groupsOf(video) {
+    const groups = [];
+    let anywhere = catalogue.held[video];
+    if (hasAll(anywhere)) {
+      const score = Math.max(title.scores[video], catalogue.scores[video]);
+      groups.push({ video, kind: "catalogue", score, lines: [video], held: anywhere });
+    }
+    moments.forEach(({ kind, held, scores }, place) => {
+      const alike = new Map();
+      for (let line = bounds[place][video]; line < bounds[place][video + 1]; line++) {
+        if (!held[line]) continue;
+        anywhere |= held[line];
+        const score = scores[line];
+        let group = alike.get(held[line])?.find((each) => each.score === score);
+        if (!group) {
+          groups.push(group = { video, kind, score, lines: [], held: held[line] });
+          alike.set(held[line], [...alike.get(held[line]) ?? [], group]);
+        }
+        group.lines.push(line);
+      }
+    });
+    if (!hasAll(anywhere)) return [];
+    const whole = groups.filter(({ held }) => hasAll(held));
+    if (whole.length) return whole;
+    const adding = groups.filter(({ held }) => held & required & ~catalogue.held[video]);
+    const best = Math.max(...adding.map(({ score }) => score));
+    return adding.filter(({ score }) => score === best);
+  }
+
+  return Array.from({ length: settings.total }, (_, video) => groupsOf(video)).flat();
 }

@@ -1,7 +1,8 @@
 """What the exports and the collection page cost: `python -m tests.benchmarks.collection`.
 
-The videos are made up: 100 keyframes and 4,000 words of transcript each, drawn by Zipf's law
-from 50,000 words. The phone is Chromium at 360 px with its CPU slowed four times.
+The videos are made up, with words drawn by Zipf's law from 50,000. One archive has 500 hours of
+speech at 150 words a minute, as 250 tapes; the other has the same as 5,000 short films. The phone
+is Chromium at 360 px with its CPU slowed four times, and each step begins on a fresh page.
 """
 
 import argparse
@@ -27,11 +28,18 @@ from tests.summaries import made_up_summary, write_thumbnails
 SITE = SiteSettings(base_url="https://example.org/films/")
 LETTERS = "eeeeettttaaaaoooiiinnnssshhrrddllcumwfgypbvkàé"
 
+HOURS = 500
+CUE_SECONDS, CUE_WORDS = 4, 10
+
 # Enter a value, and give the milliseconds until its answer has been painted.
 TIMED_CHANGE = """async ([name, value]) => {
     const start = performance.now();
-    finder[name].value = value;
-    await show(0, atOnce());
+    const control = document.querySelector(`[name=${name}]`);
+    control.value = value;
+    if (name === "q") control.form.requestSubmit();
+    else control.dispatchEvent(new Event("change"));
+    await new Promise((answered) => new MutationObserver(answered)
+        .observe(document.querySelector("#results"), { attributeFilter: ["aria-busy"] }));
     await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
     return performance.now() - start;
 }"""
@@ -42,14 +50,18 @@ def made_up_archive(count):
     rng = random.Random(0)
     vocabulary = ["".join(rng.choices(LETTERS, k=rng.randint(3, 9))) for _ in range(50_000)]
     weights = list(accumulate(1 / rank for rank in range(1, len(vocabulary) + 1)))
-    plain = made_up_summary(100, 18.0, thumbnail_size=(480, 270))
+    seconds = HOURS * 3600 // count
+    plain = made_up_summary(100, seconds / 100, thumbnail_size=(480, 270))
 
     def phrase(length):
         return " ".join(rng.choices(vocabulary, cum_weights=weights, k=length))
 
     def summary():
-        details = Details(phrase(4).title(), phrase(60), str(rng.randint(1920, 1999)))
-        cues = tuple(Cue(i * 4.5, i * 4.5 + 4, phrase(10) + ".") for i in range(400))
+        subjects = "; ".join(rng.choices(vocabulary[:1000], k=3))
+        date, creator = str(rng.randint(1920, 1999)), rng.choice(vocabulary[:200])
+        details = Details(phrase(4).title(), phrase(60), date, creator, subjects)
+        starts = range(0, seconds, CUE_SECONDS)
+        cues = tuple(Cue(start + 0.125, start + 3.875, phrase(CUE_WORDS) + ".") for start in starts)
         return replace(plain, details=details, subtitles=(Subtitles("en", cues),))
 
     return {f"reel-{number}": summary() for number in range(count)}, vocabulary
@@ -79,38 +91,48 @@ def report_phone(folder, vocabulary):
             )
             asked.clear()
 
-        page.goto((folder / "index.html").as_uri())
-        report("first view", page.evaluate("performance.now()"))
+        def open_page():
+            page.goto((folder / "index.html").as_uri())
+            page.wait_for_selector('#results[aria-busy="false"]')
+            return page.evaluate("performance.now()")
+
+        def words(*ranks):
+            return ["q", " ".join(vocabulary[rank] for rank in ranks)]
+
+        report("first view", open_page())
         for name, change in {
-            "first sort": ["sort", "newest"],
-            "next sort": ["sort", ""],
-            "the commonest word": ["q", vocabulary[0]],
-            "a rare word": ["q", vocabulary[20_000]],
-            "three words": ["q", " ".join(vocabulary[rank] for rank in (5, 100, 2000))],
+            "a sort": ["sort", "newest"],
+            "a filter": ["decade", "1960"],
+            "a rare word": words(20_000),
+            "three words": words(5, 100, 2000),
+            "the commonest word": words(0),
+            "the twelve commonest": words(*range(12)),
+            "one letter": ["q", "e"],
         }.items():
+            open_page()
+            asked.clear()
             report(name, page.evaluate(TIMED_CHANGE, change))
 
 
 def report_collection(name, summaries, scratch):
     folder = Path(tempfile.mkdtemp(dir=scratch))
     report_cpu(f"collection of {len(summaries)} {name}", write_collection, summaries, folder, SITE)
+    sizes = [path.stat().st_size for path in folder.rglob("*.js")]
+    print(f"its data: {sum(sizes) / 1e6:.1f} MB in {len(sizes)} files")
     return folder
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--videos", type=int, default=5000, help="how many the phone browses")
-    videos = parser.parse_args().videos
+    argparse.ArgumentParser(description=__doc__).parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        summaries, _ = made_up_archive(500)
-        one, folder = summaries["reel-0"], Path(scratch, "reel-0")
-        write_thumbnails(one, folder)
-        report_cpu("exports of one video", write_exports, one, folder, "reel-0", SITE)
-        silent = {address: replace(each, subtitles=()) for address, each in summaries.items()}
-        report_collection("without transcripts", silent, scratch)
-        report_collection("with transcripts", summaries, scratch)
-        summaries, vocabulary = made_up_archive(videos)
-        report_phone(report_collection("with transcripts", summaries, scratch), vocabulary)
+        for count in (250, 5000):
+            summaries, vocabulary = made_up_archive(count)
+            one, folder = summaries["reel-0"], Path(scratch, "reel-0")
+            write_thumbnails(one, folder)
+            report_cpu("exports of one video", write_exports, one, folder, "reel-0", SITE)
+            silent = {address: replace(each, subtitles=()) for address, each in summaries.items()}
+            report_collection("without transcripts", silent, scratch)
+            report_phone(report_collection("with transcripts", summaries, scratch), vocabulary)
 
 
 if __name__ == "__main__":

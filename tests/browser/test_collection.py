@@ -1,94 +1,63 @@
-"""The collection page in Chromium: browsing, sorting and searching."""
+"""The collection page in Chromium: its cards, sorting, filters and themes."""
 
 from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect
 
-from sitegen.settings import SiteSettings
-from sitegen.site import collection_index
-from sitegen.site.collection import FIRST_CARDS, write_collection
-from sitegen.site.collection_words import words_of
-from sitegen.summary import Cue, Details, Subtitles
+from sitegen.summary import Source
+from tests.browser.archives import (
+    ARCHIVE,
+    BY_TITLE,
+    REELS,
+    answered,
+    links,
+    publish,
+    search,
+    titles,
+    video,
+)
+from tests.browser.pages import DESKTOP, PHONE
+from tests.browser.pages import publish as publish_video
 from tests.exports.samples import AWKWARD, HARBOUR
-from tests.summaries import made_up_summary, write_thumbnails
-
-
-def video(title, seconds=10, lines=(), **details):
-    cues = tuple(Cue(10.0 * i, 10.0 * i + 2, line) for i, line in enumerate(lines, 1))
-    return made_up_summary(
-        5, seconds / 5, details=Details(title, **details), subtitles=(Subtitles("", cues),)
-    )
-
-
-ARCHIVE = {
-    "harbour": HARBOUR,
-    "città": video(
-        "Città di notte", 90, ["A ship.", "The old harbour", "夏休みです"], date="c. 1950"
-    ),
-    "ships": video("Ships", 600, [f"Gull number {n}" for n in range(9)], date="1962"),
-    "100% #1": video(AWKWARD, 30, [f"<img src=x> {AWKWARD}"], extra={"Note": "Łódź " + "x" * 300}),
-}
-BY_TITLE = ["Città di notte", AWKWARD, "Ships", "The harbour"]
-REELS = {f"reel-{n}": video(f"Reel {n}", n, [f"word{n} common"]) for n in range(1, FIRST_CARDS + 6)}
-
-
-def publish(folder, summaries, **site):
-    folder.mkdir(exist_ok=True)
-    write_collection(summaries, folder, SiteSettings(**site))
-    return (folder / "index.html").as_uri()
+from tests.summaries import write_thumbnails
 
 
 @pytest.fixture(scope="module")
 def archive(tmp_path_factory):
-    """The folder of a small site, one level down so that it is served under a prefix."""
-    folder = tmp_path_factory.mktemp("archive") / "films"
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(collection_index, "ENTRIES_A_SHARD", 5)
-        publish(folder, ARCHIVE, name="Port Archive")
+    folder = tmp_path_factory.mktemp("archive")
+    publish(folder, ARCHIVE, name="Port Archive")
     for address, summary in ARCHIVE.items():
-        write_thumbnails(summary, folder / address)
+        publish_video(summary, folder / address)
     return folder
 
 
 @pytest.fixture(scope="module")
 def reels(tmp_path_factory):
     folder = tmp_path_factory.mktemp("reels")
-    url = publish(folder, REELS)
-    (folder / "reel-65").mkdir()
-    (folder / "reel-65" / "index.html").write_text("<title>Reel 65</title>")
-    return url
+    publish_video(REELS["reel-65"], folder / "reel-65")
+    return publish(folder, REELS)
 
 
 @pytest.fixture
 def opened(page, archive):
     page.goto((archive / "index.html").as_uri())
+    answered(page)
     return page
 
 
-def search(page, query):
-    page.get_by_role("searchbox").fill(query)
-    page.keyboard.press("Enter")
-    page.wait_for_function(
-        "q => (new URLSearchParams(location.search).get('q') ?? '') == q", arg=query
-    )
-
-
-def titles(page):
-    return page.locator("#cards .title").all_text_contents()
-
-
-def links(page, selector):
-    return page.locator(selector).evaluate_all("all => all.map(a => a.getAttribute('href'))")
+def options(page, name):
+    answered(page)
+    return page.get_by_label(name).locator("option").all_text_contents()
 
 
 def test_cards_work_with_scripts_off(new_page, archive):
     page = new_page(java_script_enabled=False)
     page.goto((archive / "index.html").as_uri())
     assert titles(page) == BY_TITLE
-    expect(page.locator(".facts").last).to_have_text("1962-03-04 1:02:05")
+    expect(page.locator(".facts").last).to_have_text("1962-03-04 1:02:04")
     assert links(page, ".card:last-child a") == [
-        *("harbour/index.html", "harbour/index.html#t=0.0", "harbour/index.html#t=9.4")
+        *("harbour/index.html", "harbour/index.html#t=1.0", "harbour/index.html#t=9.4")
     ]
     expect(page.get_by_role("search")).to_be_hidden()
 
@@ -116,110 +85,86 @@ def test_the_script_makes_the_same_cards_as_the_template(opened):
     assert opened.evaluate(read) == before
 
 
-def test_searching_from_disk(opened):
-    for query, found in {
-        "ship": ["Ships", "The harbour", "Città di notte"],  # Title, catalogue, transcript.
-        "CITTA": ["Città di notte", AWKWARD, "The harbour"],
-        "svéglia port": ["The harbour"],
-        "lodz": [AWKWARD],
-        "休み": ["Città di notte"],
-        "gull harbour": [],
-        "g": [],
-        "constructor": [],
-        ".*(": BY_TITLE,
-    }.items():
-        search(opened, query)
-        assert titles(opened) == found, query
+@pytest.mark.parametrize(
+    ("dates", "setting"),
+    [
+        (["1950s", "19620304", "Nov 1962", "09/02/1998", "14/03/1998", "01/04/1998", ""], None),
+        (["02/09/1998", "04/01/1998"], "month-first"),
+    ],
+)
+def test_dates_sort_however_they_are_written(page, tmp_path, dates, setting):
+    videos = {f"v{n}": video(f"Reel {9 - n}", date=date) for n, date in enumerate(dates)}
+    page.goto(publish(tmp_path, videos, date_order=setting) + "?sort=oldest")
+    expect(page.locator("#cards .date")).to_have_text(dates)
 
 
-def test_hits_link_to_their_moments(opened):
-    search(opened, "launch")
-    assert links(opened, ".moment") == ["harbour/index.html#t=65.25"]
-    expect(opened.locator(".moment")).to_have_text("1:05 Launch")
-    expect(opened.locator("mark")).to_have_text(["launched", "Launch"])
-    expect(opened.get_by_role("status")).to_have_text("1 video found")
-
-    search(opened, "gull 7")
-    assert links(opened, ".moment") == ["ships/index.html#t=80"]
-
-    search(opened, "gull")
-    opened.get_by_text("6 more in this video").click()
-    expect(opened.locator(".moment")).to_have_count(9)
-
-
-def test_typing_searches_and_the_address_keeps_the_search(opened):
-    opened.get_by_label("Sort by").select_option("oldest")
-    opened.get_by_role("searchbox").press_sequentially("harb")
-    expect(opened.locator("#cards .title")).to_have_text(["Città di notte", "The harbour"])
-    opened.goto(opened.url.replace("harb", "ship"))
-    expect(opened.locator("#cards .title")).to_have_text(["Città di notte", "Ships", "The harbour"])
+def test_filters_count_what_the_others_and_the_search_leave(opened):
+    assert options(opened, "Decade") == ["Decade", "1950s (1)", "1960s (2)", "Undated (1)"]
+    assert options(opened, "Subject") == ["Subject", f"{AWKWARD} (1)", "Night (1)", "Ports (2)"]
+    opened.get_by_label("Subject").select_option("Ports")
+    assert options(opened, "Decade") == ["Decade", "1950s (1)", "1960s (1)"]
+    assert options(opened, "Subject") == ["All", f"{AWKWARD} (1)", "Night (1)", "Ports (2)"]
+    opened.get_by_label("Decade").select_option("1960")
+    search(opened, "ship")
+    assert opened.url.endswith("?q=ship&decade=1960&subject=Ports")
+    opened.reload()
+    assert options(opened, "Creator") == ["Creator", "Rossi, Ada (1)"]
+    assert titles(opened) == ["Ships"]
+    opened.go_back()
+    expect(opened.locator("#cards .title")).to_have_text(["Città di notte", "Ships"])
+    expect(opened.get_by_label("Decade")).to_have_value("")
+    expect(opened.get_by_role("searchbox")).to_have_value("")
 
 
-def test_users_text_stays_text(opened):
-    search(opened, "jerry")
-    expect(opened.locator("#cards .title")).to_have_text(AWKWARD)
-    expect(opened.locator(".moment")).to_have_text(f"0:10 <img src=x> {AWKWARD}")
-    assert links(opened, ".moment") == ["100%25%20%231/index.html#t=10"]
+def test_an_address_may_ask_for_what_is_not_there(opened):
+    opened.goto(opened.url + "?subject=Gone&decade=constructor&sort=toString&in=said")
+    expect(opened.get_by_role("status")).to_have_text("Nothing found with these filters.")
+    assert options(opened, "Subject") == ["All", "Gone (0)"]
 
 
-def test_the_script_and_the_index_agree_on_words(opened):
-    text = (
-        "Œuvre ẞ ß İı ΟΔΟΣ οδός Ёж ǅ ﬁn x² ½ ガイド ｶﾞ 한국어 हिन्दी ภาษาไทย عَرَبي a_b 𠮷野 e\u0301 🎬"
+@pytest.mark.parametrize(
+    ("address", "link", "found"),
+    [
+        ("ships", "ports", ["Città di notte", "Ships"]),
+        ("ships", "Rossi, Ada", ["Ships"]),
+        ("100% #1", AWKWARD, [AWKWARD]),
+    ],
+)
+def test_a_videos_subjects_and_creators_lead_to_their_videos(page, archive, address, link, found):
+    page.goto((archive / address / "index.html").as_uri())
+    page.locator("#about").get_by_role("link", name=link).click()
+    expect(page.locator("#cards .title")).to_have_text(found)
+
+
+def test_a_results_subjects_and_web_addresses_are_links(opened):
+    search(opened, "logbook")
+    assert links(opened, ".quotation a") == [
+        "https://example.org/log_(1)",
+        "https://www.example.org",
+    ]
+    opened.get_by_role("link", name="Ports").click()
+    expect(opened.locator("#cards .title")).to_have_text(["Città di notte", "Ships"])
+
+
+def test_a_phones_list_is_short(new_page, tmp_path):
+    page = new_page(**PHONE)
+    page.goto(publish(tmp_path, dict(list(REELS.items())[:29])))
+    assert page.evaluate("document.documentElement.scrollHeight") < 4 * 740
+    expect(page.locator(".poster").nth(5)).to_be_in_viewport(ratio=1)
+
+
+@pytest.mark.parametrize(("others", "shape"), [(0, 4 / 3), (2, 16 / 9)])
+def test_no_picture_is_cropped(new_page, tmp_path, others, shape):
+    film = replace(video("A"), source=Source("a", 10, 640, 480, 25), thumbnail_size=(320, 240))
+    write_thumbnails(film, tmp_path / "a")
+    page = new_page(**DESKTOP)
+    page.goto(publish(tmp_path, {"a": film} | {f"b{n}": video("B") for n in range(others)}))
+    fits = page.locator(".card img").evaluate_all(
+        "all => all.map(e => getComputedStyle(e).objectFit)"
     )
-    assert opened.evaluate("wordsOf", text) == words_of(text)
-
-
-def test_under_a_prefix_and_a_strict_policy_data_loads_on_demand(page, archive, serve):
-    def with_policy(route):
-        response = route.fetch()
-        policy = {"content-security-policy": "default-src 'self'"}
-        route.fulfill(response=response, headers=response.headers | policy)
-
-    problems, asked = [], []
-    page.on("console", lambda message: problems.append(message.text))
-    page.on("request", lambda request: asked.append(request.url))
-    page.route("**/index.html", with_policy)
-    page.route("**/favicon.ico", lambda route: route.fulfill(status=204))
-    page.goto(serve(archive.parent) + "films/index.html")
-    assert not [url for url in asked if "_search" in url]
-    search(page, "gull")
-    assert titles(page) == ["Ships"]
-    assert len([url for url in asked if "_search" in url]) == 3
-    assert [problem for problem in problems if "404" not in problem] == []
-
-
-def test_a_failed_load_is_reported_and_tried_again(page, archive, serve):
-    page.goto(serve(archive))
-    page.route("**/words-*", lambda route: route.abort(), times=1)
-    page.get_by_role("searchbox").fill("gull")
-    expect(page.get_by_role("status")).to_contain_text("could not be loaded")
-    search(page, "gull")
-    assert titles(page) == ["Ships"]
-
-
-def test_a_slow_answer_never_replaces_a_later_one(page, archive, serve):
-    page.goto(serve(archive))
-    held = []
-    page.route("**/text-*", lambda route: held.append(route), times=1)
-    page.get_by_role("searchbox").fill("gull")
-    expect(page.get_by_role("status")).to_have_text("Loading…")
-    search(page, "lodz")
-    held[0].continue_()
-    page.evaluate("Promise.all(loads.values()).then(() => new Promise(requestAnimationFrame))")
-    assert titles(page) == [AWKWARD]
-
-
-def test_show_more_moves_the_focus_and_back_returns_to_it(page, reels):
-    page.goto(reels)
-    assert len(titles(page)) == FIRST_CARDS
-    page.get_by_role("button", name="Show more").press("Enter")
-    expect(page.get_by_role("link", name=f"Reel {FIRST_CARDS + 1}")).to_be_focused()
-    expect(page.get_by_role("button", name="Show more")).to_be_hidden()
-    page.get_by_text("Reel 65").click()
-    expect(page).to_have_title("Reel 65")
-    page.go_back()
-    expect(page.get_by_text("Reel 65")).to_be_in_viewport()
-    assert titles(page) == [summary.title for summary in REELS.values()]
+    assert set(fits) == {"contain"}
+    box = page.locator(".poster").first.bounding_box()
+    assert box["width"] / box["height"] == pytest.approx(shape, abs=0.01)
 
 
 def test_the_list_reaches_every_video_with_scripts_off(new_page, reels):
@@ -232,7 +177,7 @@ def test_the_list_reaches_every_video_with_scripts_off(new_page, reels):
 
 
 def assert_fits_fingers_and_screen(page):
-    small = page.locator("a, button, input, select, summary").evaluate_all(
+    small = page.locator("a:not(.quotation a), button, input, select").evaluate_all(
         """all => all.filter(e => e.checkVisibility()).filter(e => {
             const box = e.getBoundingClientRect();
             return Math.min(box.width, box.height) < 44;
@@ -246,7 +191,7 @@ def assert_fits_fingers_and_screen(page):
 def test_for_everyone(new_page, archive, axe, scheme, width):
     page = new_page(color_scheme=scheme, viewport={"width": width, "height": 1600})
     page.goto((archive / "index.html").as_uri())
-    for query in ("", "gull", "lodz"):
+    for query in ("", "ship", "lodz", "logbook", "zebra"):
         search(page, query)
         assert axe(page) == []
         assert_fits_fingers_and_screen(page)
@@ -270,7 +215,7 @@ def test_one_video_in_italian(page, tmp_path):
     page.goto(publish(tmp_path, {"a": replace(HARBOUR, poster=None)}, language="it"))
     expect(page.get_by_label("Ordina per")).to_be_hidden()
     search(page, "sveglia")
-    expect(page.get_by_role("status")).to_have_text("1 video trovato")
+    expect(page.get_by_role("status")).to_have_text("1 video trovato · 1 momento")
 
 
 def test_a_theme_changes_the_cards_that_the_script_makes_too(page, tmp_path):
@@ -283,9 +228,20 @@ def test_a_theme_changes_the_cards_that_the_script_makes_too(page, tmp_path):
     expect(page.locator(".ours").first).to_have_text("The harbour")
 
 
-def test_firefox_searches_from_disk(firefox, archive):
-    firefox.navigate((archive / "index.html").as_uri() + "?q=SVEGLIA")
-    firefox.timeout.implicit = 10
-    moment = firefox.find_element("css selector", ".moment")
-    firefox.timeout.implicit = 0
-    assert moment.get_property("href").endswith("/harbour/index.html#t=1")
+def test_a_themes_page_needs_no_filters_and_its_plain_scripts_are_set_aside(page, tmp_path):
+    (tmp_path / "collection").mkdir()
+    (tmp_path / "collection/browse.js").write_text("show(0, atOnce());")
+    (tmp_path / "collection.html").write_text(
+        """{% extends "base.html" %}{% block body %}
+        <p id="status"></p>
+        <form id="finder"><input type="search" name="q"><select name="sort"><option></select></form>
+        <ul id="cards">{% for video in cards %}{% include "card.html" %}{% endfor %}</ul>
+        <button id="more" hidden></button>
+        <template id="card">{% with video = none %}{% include "card.html" %}{% endwith %}</template>
+        <script id="settings" type="application/json">
+        {{ dict(search, total=total, words=words)|tojson }}</script>{% endblock %}"""
+    )
+    page.goto(publish(tmp_path / "site", ARCHIVE, theme=tmp_path) + "?q=harbour&subject=Night")
+    expect(page.locator(".moment")).to_contain_text("The old harbour")
+    page.get_by_role("button", name="Show all videos").click()
+    expect(page.locator("#cards .title")).to_have_text(BY_TITLE)

@@ -9,6 +9,7 @@ import pytest
 from sitegen.settings import SiteSettings
 from sitegen.site.collection import FIRST_CARDS, write_collection
 from sitegen.site.collection_cards import by_title, card
+from sitegen.site.collection_facets import listed_values
 from sitegen.site.collection_words import words_of
 from sitegen.summary import Details, Keyframe
 from tests.exports.samples import HARBOUR
@@ -60,7 +61,7 @@ def test_titles_sort_without_case_or_accents_and_numbers_by_value():
 def test_the_strip_has_the_longest_lived_pictures_but_not_the_poster():
     last_levels = [3, 0, 6, 5, 1, 2, 4]
     keyframes = [Keyframe(i + 0.5, i, i + 1, f"{i}", last, 2) for i, last in enumerate(last_levels)]
-    shown = card(replace(HARBOUR, keyframes=tuple(keyframes), poster=3), "a")
+    shown = card(replace(HARBOUR, keyframes=tuple(keyframes), poster=3, removed=()), "a")
     assert shown.poster == "3"
     assert [picture.start for picture in shown.strip] == [0, 2, 5, 6]
 
@@ -77,6 +78,20 @@ def test_the_strip_has_the_longest_lived_pictures_but_not_the_poster():
 )
 def test_words(text, words):
     assert words_of(text) == words.split()
+
+
+@pytest.mark.parametrize(
+    ("cell", "subjects"),
+    [
+        ("Ships;  Old  ports |Gulls;", ["Ships", "Old ports", "Gulls"]),
+        ("ships, ports", ["ships", "ports"]),
+        ("Rossi, Ada; Ports", ["Rossi, Ada", "Ports"]),
+        ("World War, 1939-1945, Soho (London, UK)", ["World War, 1939-1945", "Soho (London, UK)"]),
+        ("", []),
+    ],
+)
+def test_a_cell_lists_subjects(cell, subjects):
+    assert listed_values(Details(subject=cell))["subject"] == subjects
 
 
 def test_the_sitemap_lists_every_page(written):

@@ -37,7 +37,7 @@ def test_a_link_starts_just_inside_its_shots_first_frame(tmp_path, frame_rate, s
 
 def test_only_the_way_back_to_the_collection_leaves_the_folder(tmp_path):
     addresses = re.findall(r'(?:href|src|poster)="([^"]*)"', page(tmp_path, made_up_summary()))
-    assert [a for a in addresses if re.match(r"\.\.|/|\w+:", a)] == ["../index.html"]
+    assert [a for a in addresses if re.match(r"\.\.|/|\w+:", a)] == ["../index.html#back"]
 
 
 def test_the_curators_poster_is_the_players(tmp_path):
