@@ -19,8 +19,8 @@ def explain(subject: object, error: BaseException) -> str:
         file = error.filename2 or error.filename  # Of a copy's two files, the one being written.
         where = f" ({file})" if file else ""
         advice = "Check the disk's free space"
-        if isinstance(error, PermissionError | NotADirectoryError):
-            advice = "Check its permissions, close any program that has it open"
+        if isinstance(error, PermissionError | NotADirectoryError | FileExistsError):
+            advice = "Check its path and permissions, close any program that has it open"
         return f"{subject}: {error.strerror or error}{where}. {advice}, and try again."
     cause = " ".join(f"{type(error).__name__}: {error}".split())
     for frame in traceback.extract_tb(error.__traceback__)[-1:]:

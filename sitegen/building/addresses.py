@@ -32,13 +32,13 @@ class Addresses:
 
     def __init__(self, ledger: Ledger) -> None:
         site, self._retired = ledger.state.site, ledger.state.retired
+        self._ids = {master.name: master.id for master in ledger.masters.values()}
         self._taken = {path.name.lower() for path in site.iterdir()} if site.is_dir() else set()
         self._taken.update(item.address for each in ledger.masters.values() for item in each.items)
 
     def new(self, master: Master, item: Item, source: Source | None) -> str:
-        address = next(
-            each for each in _choices(master, item, source) if self._is_free(each, source)
-        )
+        choices = _choices(master, item, source, self._ids.get(master.name, master.id) != master.id)
+        address = next(each for each in choices if self._is_free(each, source))
         self._taken.add(address)
         return address
 
@@ -50,13 +50,15 @@ class Addresses:
         return source is not None and owner == digest(address, old_fingerprint(source.found.path))
 
 
-def _choices(master: Master, item: Item, source: Source | None) -> Iterator[str]:
+def _choices(
+    master: Master, item: Item, source: Source | None, has_namesake: bool
+) -> Iterator[str]:
     title = item.entry.details.title if item.entry else ""
     path = PurePosixPath(master.name)
     if source and source.found.file_name != source.found.path.name:  # As a DVD's is.
         path = PurePosixPath(source.found.file_name)
     name = title or str(path.with_suffix(""))
     yield slug(name)
-    if source and not title and item.whole:
+    if source and not title and has_namesake:
         yield slug(f"{source.found.root.name}/{name}")
     yield from (f"{slug(name)}-{number}" for number in count(2))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from sitegen.building import recipes
-from sitegen.building.revising import adoption_doubts, revise, with_subtitle_files
+from sitegen.building.revising import adoption_doubts, revise, with_subtitle_files, with_subtitles
 from sitegen.building.survey import Survey
 from sitegen.curation.corrections import Action
 from sitegen.curation.passages import between, shifted
@@ -132,7 +132,12 @@ class Drafter:
             )
         old = self._made(item)
         kept = self.survey.ledger.basis(old.basis) if _same_part(old, new) else None
-        return kept or read_basis(self.pictures(item, new))
+        cached = kept or read_basis(self.pictures(item, new))
+        return (
+            self._with_published_subtitles(cached, item)
+            if cached and not (kept or self.source)
+            else cached
+        )
 
     def pictures(self, item: Item, new: Made) -> Path:
         if self.source and self.source.summarised and item.whole:
@@ -164,6 +169,15 @@ class Drafter:
         )
         hidden = tuple(round(item.cut.start + each.time, 3) for each in revised.hidden)
         return Draft(made, basis, revised.summary, self.pictures(item, new), hidden)
+
+    def _with_published_subtitles(self, basis: Basis, item: Item) -> Basis:
+        """With the master and its subtitle files away, a page that holds the item has them."""
+        for made in map(self._made, self.known.published):
+            start, end = item.span.start - made.cut.start, item.span.end - made.cut.start
+            holds = start >= 0 and item.span.end <= (made.cut.end or THE_END)
+            if holds and (page := self.survey.ledger.basis(made.basis)):
+                return with_subtitles(basis, page.summary.subtitles, start, end)
+        return basis
 
     def _with_copy(self, job: Job, target: Path, cut: Cut) -> Job:
         """With the master away, a published copy that has all that is wanted is cut instead."""

@@ -1,6 +1,6 @@
 """From an item's uncorrected summary to the one that is published."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from sitegen.curation.applying import Corrected, apply_corrections, correct_again, spent_rows
@@ -11,17 +11,23 @@ from sitegen.store.cache import pictures_of
 from sitegen.store.records import Basis, Inherited, Item
 from sitegen.subtitles.finding import SubtitleFile
 from sitegen.subtitles.reading import read_subtitles
-from sitegen.summary import VIDEO_FILE, Details, Summary, read_summary
+from sitegen.summary import VIDEO_FILE, Details, Subtitles, Summary, read_summary
 
 
 def with_subtitle_files(
     basis: Basis, files: Sequence[SubtitleFile], item: Item, encoding: str | None
 ) -> tuple[Basis, list[str]]:
     readings = [read_subtitles(file, encoding) for file in files]
-    whole = (each.subtitles for each in readings if each.subtitles)
-    tracks = (subtitles_between(track, item.span.start, item.span.end) for track in whole)
-    summary = replace(basis.summary, subtitles=tuple(track for track in tracks if track.cues))
-    return replace(basis, summary=summary), [line for each in readings for line in each.warnings]
+    tracks = (each.subtitles for each in readings if each.subtitles)
+    warnings = [line for each in readings for line in each.warnings]
+    return with_subtitles(basis, tracks, item.span.start, item.span.end), warnings
+
+
+def with_subtitles(basis: Basis, tracks: Iterable[Subtitles], start: float, end: float) -> Basis:
+    parts = (subtitles_between(track, start, end) for track in tracks)
+    return replace(
+        basis, summary=replace(basis.summary, subtitles=tuple(t for t in parts if t.cues))
+    )
 
 
 def uncorrected(basis: Basis, options: Options) -> Summary:

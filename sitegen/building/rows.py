@@ -158,7 +158,8 @@ def place_corrections(
     for key in sorted(items, key=lambda key: not any(item.published for item in items[key])):
         for name in {name for item in items[key] for name in page_names(item)}:
             pages[name].append(key)
-    listed = {name_key(e.file): video.known.id for video in videos for e in video.known.entries}
+    listed = {name_key(video.known.name): video.known.id for video in videos}
+    listed |= {name_key(e.file): video.known.id for video in videos for e in video.known.entries}
     placed: Placed[Correction] = Placed()
     for row in rows:
         name = name_key(row.file)

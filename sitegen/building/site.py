@@ -37,7 +37,7 @@ def build_site(
         cores = 1 if options.scheduler else options.jobs or usable_cores()
         run = Run(survey, Decoder(runner, cores, options.timeout, survey.cache, site), progress)
         if not request.dry_run:
-            ledger.begin(request.project)
+            ledger.begin()
         try:
             run.withdraw(plan)
             while any(step.unstudied for step in plan.steps):

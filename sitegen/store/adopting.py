@@ -4,6 +4,7 @@ import hashlib
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 
 import msgspec
@@ -18,7 +19,7 @@ from sitegen.store.records import Basis, Extent, Inherited, Item, Made, Master, 
 from sitegen.summary import SUMMARY_FILE, VIDEO_FILE, Details, Summary, read_summary
 from sitegen.video.cuts import Cut
 
-PAGE_FILES = ("index.html", "embed.html", "style.css", "script.js", "logo.*", "_assets/**/*")
+PAGE_FILES = ("index.html", "embed.*", "style.css", "script.js", "logo.*", "_assets/**/*")
 VIDEO_FILES = ("video.mp4", "summary.*", "contact-sheet.jpg", "manifest.json", "*.vtt")
 COLLECTION_FILES = ("sitemap.xml", "collection.json", "_search/**/*", "_list/**/*")
 SAMPLES, SAMPLE_BYTES = 64, 256 * 1024
@@ -40,8 +41,8 @@ class _OldRecord:
     """Format 1 of `record.json`, in each video's folder."""
 
     address: str
-    identity: dict[str, object]
-    recipe: dict[str, object]
+    identity: dict[str, Any]
+    recipe: dict[str, Any]
     files: tuple[str, ...]
     hides: int
 
@@ -58,7 +59,9 @@ def adopt_site(ledger: Ledger) -> None:
         with suppress(msgspec.DecodeError):  # Another program's summary.json.
             master = _adopt_page(page, record, ledger)
             hosted_at, name = master.items[0].hosted_at, quote(master.name)
-            if hosted_at.endswith(f"/{name}") and not _edits(record).get("video_url"):
+            if hosted_at.endswith(f"/{name}") and not (
+                record and record.recipe["edits"]["video_url"]
+            ):
                 options = replace(options, video_url=hosted_at.removesuffix(name))
     if old or any(master.published for master in ledger.masters.values()):
         old = old or _OldState()
@@ -76,9 +79,9 @@ def _adopt_page(page: Path, record: _OldRecord | None, ledger: Ledger) -> Master
     summary = read_summary(page)
     name, inherited = summary.source.name, Inherited()
     if record:
-        name, fingerprint, root = (str(record.identity[k]) for k in ("name", "fingerprint", "root"))
+        name, fingerprint, root = (record.identity[k] for k in ("name", "fingerprint", "root"))
         inherited = Inherited(
-            record.hides, bool(_edits(record).get("corrections")), fingerprint, root
+            record.hides, bool(record.recipe["edits"]["corrections"]), fingerprint, root
         )
     item = Item(
         status=Status.PUBLISHED,
@@ -100,11 +103,6 @@ def _adopt_page(page: Path, record: _OldRecord | None, ledger: Ledger) -> Master
     )
     ledger.save(master)
     return master
-
-
-def _edits(record: _OldRecord | None) -> dict[str, object]:
-    edits = record.recipe.get("edits") if record else None
-    return edits if isinstance(edits, dict) else {}
 
 
 def _matching(folder: Path, *patterns: str) -> tuple[str, ...]:

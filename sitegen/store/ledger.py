@@ -45,6 +45,7 @@ class Ledger:
     """Changes reach the disk only after `begin`, so a refused build or a dry run leaves none."""
 
     folder: Path
+    project: Path | None
     state: State
     masters: dict[str, Master] = field(default_factory=dict)
     adopts: bool = False
@@ -53,32 +54,35 @@ class Ledger:
     """The folder that it was read from, if it is to be kept in another."""
     _unwritten: dict[str, object] | None = field(default_factory=dict)
 
-    def begin(self, project: Path | None) -> None:
-        site = self.state.site
+    def begin(self) -> None:
         if self.origin:
             shutil.copytree(
                 self.origin, self.folder, copy_function=shutil.copyfile, dirs_exist_ok=True
             )
-        self.folder.mkdir(mode=0o777 if project else 0o700, parents=True, exist_ok=True)
+        self.folder.mkdir(mode=0o777 if self.project else 0o700, parents=True, exist_ok=True)
         unwritten, self._unwritten = self._unwritten or {}, None
-        for name, value in (unwritten | {STATE_FILE: self.state}).items():
+        for name, value in unwritten.items():
             self._write(name, value)
-        for pointer in _pointers(site, project):
-            place = (
-                f"../{self.folder.name}"
-                if pointer.parent.parent == self.folder.parent
-                else self.folder
-            )
-            _write_if_new(pointer, os.fsencode(place))
-        make_folder(site / BOOKKEEPING)
-        marker = Marker(id=self.folder.name, withholds=self.state.decided)
-        _write_if_new(site / MARKER_FILE, msgspec.json.encode(marker))
-        make_readable(site / MARKER_FILE)
+        # A full disk must not stop a withdrawal, so where the ledger exists this can wait.
+        with suppress(*[OSError] * (not self.adopts)):
+            self._write_heads()
 
     def end(self) -> None:
         if self._unwritten is None:
             shutil.rmtree(self.state.site / STAGING, ignore_errors=True)
-            self.save_state(self.state)
+            self._write_heads()
+
+    def _write_heads(self) -> None:
+        """Write the state, and all that leads to it."""
+        site = self.state.site
+        self.save_state(self.state)
+        for pointer in _pointers(site, self.project):
+            beside = pointer.parent.parent == self.folder.parent
+            _write_if_new(pointer, os.fsencode(f"../{self.folder.name}" if beside else self.folder))
+        make_folder(site / BOOKKEEPING)
+        marker = Marker(id=self.folder.name, withholds=self.state.decided)
+        _write_if_new(site / MARKER_FILE, msgspec.json.encode(marker))
+        make_readable(site / MARKER_FILE)
 
     def save(self, master: Master) -> None:
         if self.masters.get(master.id) != master:
@@ -144,9 +148,11 @@ def open_ledger(site: Path, project: Path | None) -> Ledger:
     named[1:1] = [folder for folder in pointed if marker and folder.name == marker.id]
     folder = next((each for each in (*named, *pointed) if (each / STATE_FILE).is_file()), None)
     if folder is None or (state := read_record(folder / STATE_FILE, State)) is None:
-        return Ledger(homes[0] / new_id(), State(site), adopts=True)
+        return Ledger(homes[0] / new_id(), project, State(site), adopts=True)
     masters = (read_record(file, Master) for file in sorted(folder.glob("masters/[!.]*.json")))
-    ledger = Ledger(folder, replace(state, site=site), {each.id: each for each in masters if each})
+    ledger = Ledger(
+        folder, project, replace(state, site=site), {each.id: each for each in masters if each}
+    )
     elsewhere = read_marker(state.site) if state.site != site else None
     if elsewhere and elsewhere.id == folder.name:  # The site was copied, and the two now part.
         ledger.origin, ledger.folder = folder, homes[0] / new_id()

@@ -87,7 +87,7 @@ def _basis(job: Job, reading: Reading[Analysis], cut: Cut) -> Basis:
         for each in carried.chapters
         if min(each.end, end) - max(each.start, start) > min(each.end - each.start, end - start) / 2
     ]
-    chapters = tiled(marks, summary.source.duration) if marks else ()
+    chapters = tiled([(0, marks[0][1]), *marks[1:]], summary.source.duration) if marks else ()
     return Basis(summary, tuple(track for track in tracks if track.cues), chapters, carried.unused)
 
 

@@ -8,8 +8,10 @@ import sys
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sitegen.archive.addresses import slug
-from sitegen.archive.finding import find_videos
+
+from sitegen.building.addresses import slug
+from sitegen.settings import Settings, SiteSettings
+from sitegen.sources.finding import find_videos
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX files")
 
@@ -27,16 +29,16 @@ posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX fil
     ],
 )
 def test_slug(name, address):
-    assert slug(name) == address
+    assert slug(name.rpartition(".")[0]) == address
 
 
 @given(st.text(max_size=200))
 def test_any_name_gives_a_safe_slug(name):
-    assert re.fullmatch(r"[a-z0-9]([a-z0-9-]{0,62}[a-z0-9])?", slug(f"{name}.mp4"))
+    assert re.fullmatch(r"[a-z0-9]([a-z0-9-]{0,62}[a-z0-9])?", slug(name))
 
 
 def test_long_names_keep_their_ends():
-    assert slug("a very long title " * 9 + "part 2.mp4").endswith("-part-2")
+    assert slug("a very long title " * 9 + "part 2").endswith("-part-2")
 
 
 def test_search_passes_over_other_files_the_site_and_the_cache(archive):
@@ -56,7 +58,7 @@ def test_links_are_followed_once(archive):
     (archive.tapes / "alias").symlink_to("real")
     (archive.tapes / "disk").symlink_to("../other")
     (archive.folder / "other/loop").symlink_to(".")
-    search = find_videos([archive.tapes / "real/a.mp4", archive.tapes])
+    search = find_videos([archive.tapes / "real/a.mp4", archive.tapes], archive.site)
     assert [found.name for found in search.videos] == ["disk/b.mp4", "real/a.mp4"]
 
 
@@ -85,10 +87,9 @@ def test_namesakes_in_separate_runs_keep_their_addresses_and_their_own_catalogue
     archive.add("1963/reel.mp4", 3)
     for year in ("1962", "1963", "1962", "1963"):
         catalogue = archive.sheet(f"{year}.csv", "file,title", f"reel.mp4,{year}")
-        archive.build(archive.tapes / year, catalogue=catalogue)
-    assert not archive.build().analysed
-    assert archive.shots() == {"reel": 2, "1963-reel": 3}
-    assert [archive.summary(a).title for a in ("reel", "1963-reel")] == ["1962", "1963"]
+        assert not archive.build(archive.tapes / year, catalogue=catalogue).failures
+    assert archive.shots() == {"1962": 2, "1963": 3}
+    assert archive.titles() == {"1962": "1962", "1963": "1963"}
 
 
 def test_adding_a_video_with_the_same_slug_moves_nothing(archive):
@@ -103,7 +104,7 @@ def test_adding_a_video_with_the_same_slug_moves_nothing(archive):
 
 def test_mounting_elsewhere_changes_no_address_even_of_a_changed_video(archive):
     archive.add("a.mp4", 2)
-    archive.add("b.mp4", 3)
+    archive.add("b.mp4", "4 to the third")
     archive.build()
     archive.tapes = archive.tapes.rename(archive.folder / "elsewhere")
     archive.add("b.mp4", 4)
@@ -112,13 +113,31 @@ def test_mounting_elsewhere_changes_no_address_even_of_a_changed_video(archive):
     assert report.unchanged == ["a.mp4"]
 
 
-def test_a_video_that_replaces_another_is_reported(archive):
-    archive.add("a.mp4", 2)
+def test_a_rewrapped_master_keeps_its_address(archive):
+    archive.add("a.avi", 2)
     archive.build()
-    archive.add("a.mp4", 3)
-    [warning] = archive.build().warnings
-    assert "a.mp4: the file has changed" in warning
-    assert archive.shots() == {"a": 3}
+    (archive.tapes / "a.avi").unlink()
+    archive.add("a.mp4", "2 again")
+    assert not archive.build().failures
+    assert [archive.summary(address).source.name for address in archive.shots()] == ["a.mp4"]
+
+
+def test_a_title_gives_the_address_and_then_no_file_names_the_master(archive):
+    archive.add("donor/divorce.mp4", 2)
+    archive.add("other.mp4", 3)
+    rows = ("donor/divorce.mp4,The quay,yes", "other.mp4,The quay,yes")
+    archive.build(
+        catalogue=archive.catalogue(*rows),
+        settings=Settings(site=SiteSettings(base_url="https://example.org")),
+    )
+    assert archive.shots() == {"the-quay": 2, "the-quay-2": 3}
+    assert not archive.mentions("donor") + archive.mentions("divorce")
+
+
+def test_a_pattern_is_expanded_where_the_shell_leaves_it(archive):
+    archive.add("[a].mp4", 2)
+    archive.add("b.mov", 3)
+    assert list(archive.build(archive.tapes / "*.mp4").pages) == ["[a].mp4"]
 
 
 def test_a_renamed_video_keeps_its_address_from_the_one_that_takes_its_name(archive):

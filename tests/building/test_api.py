@@ -6,11 +6,7 @@ from dataclasses import replace
 import pytest
 
 import sitegen
-from tests.building.helpers import contents
-
-
-def published(site):
-    return {name: data for name, data in contents(site).items() if ".sitegen" not in name}
+from tests.building.helpers import public
 
 
 def test_the_two_steps_give_the_same_pages_as_a_build(archive):
@@ -20,7 +16,7 @@ def test_the_two_steps_give_the_same_pages_as_a_build(archive):
     report = sitegen.render([video], archive.folder / "rendered")
     assert report.pages == {"a.mp4": archive.folder / "rendered/a/index.html"}
     archive.build()
-    assert published(archive.folder / "rendered") == published(archive.site)
+    assert public(archive.folder / "rendered") == public(archive.site)
 
 
 def test_render_publishes_the_callers_changes_beside_earlier_videos(archive):
@@ -31,7 +27,7 @@ def test_render_publishes_the_callers_changes_beside_earlier_videos(archive):
     for outcome in ("updated", "unchanged"):
         report = sitegen.render([replace(video, summary=summary)], archive.site)
         assert "a.mp4" in getattr(report, outcome)
-    assert archive.summary("a") == summary
+    assert archive.summary("a") == replace(summary, source=replace(summary.source, name="Harbour"))
     assert archive.shots() == {"earlier": 2, "a": 3}
 
 
@@ -39,6 +35,22 @@ def test_the_two_steps_keep_to_the_cache_that_they_are_given(archive, monkeypatc
     monkeypatch.setenv("XDG_CACHE_HOME", str(archive.folder / "default"))
     sitegen.render(sitegen.summarise(archive.add("a.mp4"), cache=archive.cache), archive.site)
     assert not (archive.folder / "default").exists()
+
+
+def test_render_obeys_the_sheets_of_the_last_build(archive):
+    wedding = archive.add("wedding.mp4", 2)
+    archive.add("a.mp4")
+    catalogue = archive.catalogue("a.mp4,,yes", "wedding.mp4,,no")
+    archive.build(catalogue=catalogue, corrections=archive.fixes("a.mp4,1,,hide,"))
+    videos = [sitegen.summarise(path, cache=archive.cache) for path in archive.tapes.iterdir()]
+    report = sitegen.render(videos, archive.site)
+    assert (report.left_out, report.failures) == ([wedding.name], [])
+    assert archive.pictured() == {2, 4}
+
+
+def test_an_unknown_keyword_is_refused():
+    with pytest.raises(TypeError, match="catalog"):
+        sitegen.build("tapes", catalog="c.csv")
 
 
 def test_summarise_works_inside_an_event_loop_as_in_a_notebook(archive, capfd):

@@ -23,20 +23,37 @@ def test_the_page_goes_to_standard_output_and_the_report_to_standard_error(archi
         "https://example.org",
     )
     assert main(archive.words(*options)) == 0
-    assert capsys.readouterr() == (f"{archive.site / 'index.html'}\n", "Videos: 1 updated.\n")
+    assert capsys.readouterr() == (f"{archive.site / 'index.html'}\n", "Videos: 1 added.\n")
     assert {"index.html", "a/index.html"} <= set(archive.mentions("Port films"))
     assert "sitemap.xml" in archive.mentions("https://example.org/a/")
 
 
-def test_failures_and_warnings_are_named_on_every_run(archive, capsys):
+def test_a_failure_is_named_on_every_run_and_a_warning_when_it_is_new(archive, capsys):
     write_video(archive.tapes / "black.mp4", [scene(0) * 0] * 25)
     (archive.tapes / "empty.mp4").touch()
-    for outcome in ("analysed", "unchanged"):
-        assert main(archive.words("--jobs", 1)) == 1
+    runs = [("added", "black.mp4: ", ()), ("unchanged", "1 as before", ())]
+    for outcome, start, more in runs:
+        assert main(archive.words(*more)) == 1
         *_, warning, failure, counts = capsys.readouterr().err.splitlines()
-        assert warning.startswith("warning: black.mp4: ")
+        assert warning.startswith(f"warning: {start}")
         assert failure.startswith(f"failed: {archive.tapes / 'empty.mp4'}")
         assert counts == f"Videos: 1 {outcome}, 1 failed."
+    main(archive.words("--dry-run"))
+    assert "warning: black.mp4: " in capsys.readouterr().err
+
+
+def test_ten_of_a_kind_are_listed_and_the_rest_counted(archive, capsys):
+    for number in range(13):
+        archive.add(f"{number}.mp4")
+    assert main(archive.words("--catalogue", archive.catalogue())) == 0
+    lines = capsys.readouterr().err.splitlines()
+    assert (len(lines), lines[-2:]) == (12, ["left out: and 3 more.", "Videos: 13 left out."])
+
+
+def test_a_folder_in_place_of_a_command_gets_a_suggestion(archive, capsys):
+    with pytest.raises(SystemExit):
+        main([str(archive.tapes), "-o", "public"])
+    assert f"`sitegen build {archive.tapes} -o public`" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(
@@ -49,6 +66,13 @@ def test_failures_and_warnings_are_named_on_every_run(archive, capsys):
         ("build tapes -o tapes/a.mp4", "this is a file"),
         ("build tapes -o tapes/a.mp4/site", "permissions"),
         ("build tapes --cache site/cache", "outside"),
+        ("build tapes -o tapes", "would be published"),
+        ("build tapes -o .", "would be published"),
+        ("build tapes --catalogue site/c.csv", "would be published"),
+        ("build tapes --forget colours", "no such option"),
+        ("build tapes --encoding klingon", "klingon"),
+        ("build tapes --project none.toml", "none.toml"),
+        ("init empty", "no videos"),
         ("build tapes --jobs 0", "--jobs"),
         ("build tapes --crf 99", "--crf"),
         ("build tapes --max-lines 0", "--max-lines"),
@@ -69,7 +93,6 @@ def test_failures_and_warnings_are_named_on_every_run(archive, capsys):
     ],
 )
 def test_a_wrong_call_gets_one_line_and_writes_nothing(archive, capsys, monkeypatch, words, advice):
-    monkeypatch.setattr("sitegen.workers.local.LocalRunner.warm_up", lambda runner: None)
     monkeypatch.chdir(archive.folder)
     archive.add("a.mp4")
     (archive.folder / "empty").mkdir()

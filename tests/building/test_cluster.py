@@ -9,7 +9,7 @@ import pytest
 
 from sitegen import SitegenError
 from sitegen.workers import cluster
-from tests.building.helpers import FAULTY_WORKER, contents, worker_log
+from tests.building.helpers import FAULTY_WORKER, public, worker_log
 
 distributed = pytest.importorskip("distributed")
 
@@ -45,7 +45,9 @@ def scheduler():
                 worker.wait()
 
 
-def test_a_cluster_that_loses_a_worker_builds_the_same_site(archive, scheduler, monkeypatch):
+def test_a_cluster_that_loses_a_worker_builds_the_same_site(
+    archive, scheduler, real_workers, monkeypatch
+):
     address, workers = scheduler
     stuck = archive.add("hang-once.mp4", 4, unseen=True)
     other = archive.add("1962/reel.mp4", 2, unseen=True)
@@ -59,24 +61,24 @@ def test_a_cluster_that_loses_a_worker_builds_the_same_site(archive, scheduler, 
     assert ["crash.mp4: the decoder crashed" in failure for failure in report.failures] == [True]
     assert {worker_log(video)[1] for video in (stuck, other)} == set(workers) - {dask_worker}
 
-    monkeypatch.setattr(cluster, "analysis_code", lambda: "another version")
+    monkeypatch.setattr(cluster, "VERSIONS", (0, 0))
     assert "another version of sitegen" in archive.build(scheduler=address).failures[0]
 
     crash.unlink()
-    on_cluster = contents(archive.site)
+    on_cluster = public(archive.site)
     archive.site, archive.cache = archive.folder / "local", archive.folder / "local cache"
     assert len(archive.build().analysed) == 2
-    assert contents(archive.site) == on_cluster
+    assert public(archive.site) == on_cluster
 
 
-def test_a_malformed_address_is_refused_before_anything_is_written(archive):
+def test_a_malformed_address_is_refused_before_anything_is_written(archive, real_workers):
     archive.add("a.mp4")
     with pytest.raises(SitegenError, match="no Dask scheduler"):
         archive.build(scheduler="nonsense://127.0.0.1")
     assert not archive.site.exists()
 
 
-def test_without_dask_the_extra_is_named(archive, monkeypatch):
+def test_without_dask_the_extra_is_named(archive, real_workers, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(SitegenError, match=r"keyframe-sitegen\[cluster\]"):
         archive.build(scheduler="tcp://127.0.0.1:1")

@@ -5,10 +5,10 @@ import shutil
 
 import pytest
 from PIL import Image
-from sitegen.archive.store import Store
 
 from sitegen import Settings, SitegenError, SiteSettings
-from tests.building.helpers import contents
+from sitegen.store import ledger
+from tests.building.helpers import contents, with_chapters
 
 FIXES = "file,time,action,text"
 SRT = "1\n00:00:00,500 --> 00:00:01,500\n{}\n"
@@ -41,6 +41,15 @@ def test_edits_reach_a_video_without_its_master_or_the_cache(archive):
     assert (archive.site / "1962-a/index.html").read_text() == "Now showing Harbour"
 
 
+def test_what_a_master_carries_is_published_unless_the_project_says_not_to(archive):
+    with_chapters(archive.tapes / "a.mkv")
+    archive.build()
+    assert [chapter.title for chapter in archive.summary("a").chapters] == ["Quay", "Gulls"]
+    archive.lose_masters_and_cache()
+    archive.build([], leave_embedded=True)
+    assert not archive.mentions("Gulls")
+
+
 def test_an_edit_rewrites_only_its_own_video(archive):
     archive.add("a.mp4")
     archive.add("b.mp4")
@@ -55,7 +64,7 @@ def test_a_file_added_alone_is_known_by_its_path_in_the_archive(archive):
     archive.build()
     catalogue = archive.sheet("c.csv", "file,title", "1964/new.mp4,Regatta")
     archive.build(archive.add("1964/new.mp4"), catalogue=catalogue)
-    assert archive.summary("1964-new").title == "Regatta"
+    assert archive.summary("regatta").title == "Regatta"
 
 
 def test_a_correction_that_fails_says_that_the_old_page_is_up(archive):
@@ -71,15 +80,16 @@ def test_a_correction_that_fails_says_that_the_old_page_is_up(archive):
 
 def test_only_videos_with_a_yes_are_published(archive):
     for name in ("yes", "no", "empty", "unlisted"):
-        archive.add(f"{name}.mp4")
+        archive.add(f"{name}.mp4", 2 if name == "no" else 3)
     rows = ("file,publish", "yes.mp4,yes", "no.mp4,no", "empty.mp4,", "lost.mp4,yes")
     report = archive.build(catalogue=archive.sheet("c.csv", *rows))
     assert archive.shots().keys() == {"yes"}
     assert report.left_out == ["empty.mp4", "no.mp4", "unlisted.mp4"]
     assert ["line 5" in warning for warning in report.warnings] == [True]
     assert not archive.mentions("unlisted")
-    with pytest.raises(SitegenError, match="Give --catalogue again"):
-        archive.build()
+    assert archive.build().left_out == report.left_out
+    assert len(archive.build(forget="catalogue").doubts) == 2
+    assert archive.shots().keys() == {"yes"}
 
 
 def test_a_value_that_is_not_understood_stops_the_build_before_anything_is_written(archive):
@@ -98,8 +108,8 @@ def test_no_withdraws_all_trace(archive, mounted, alone):
     settings = Settings(site=SiteSettings(base_url="https://example.org/"))
     rows = ("file,title,publish", "other.mp4,,yes", "wedding.mp4,bride,")
     archive.build(None, settings, catalogue=archive.sheet("c.csv", *rows[:2], rows[2] + "yes"))
-    traces = ("wedding", "bride", "confetti", (archive.site / "wedding/video.mp4").read_bytes())
-    assert all(map(archive.mentions, traces))
+    traces = ("wedding", "bride", "confetti", (archive.site / "bride/video.mp4").read_bytes())
+    assert all(map(archive.mentions, traces[1:]))
     if not mounted:
         archive.lose_masters_and_cache()
     report = archive.build(
@@ -107,11 +117,12 @@ def test_no_withdraws_all_trace(archive, mounted, alone):
     )
     assert report.removed == ["wedding.mp4"]
     assert not any(map(archive.mentions, traces))
-    assert not (archive.site / "wedding").exists()
+    assert not (archive.site / "bride").exists()
 
 
 def test_a_withdrawal_does_not_wait_for_the_analysis_of_other_videos(archive):
-    archive.add("wedding.mp4")
+    archive.add("wedding.mp4", 2)
+    archive.add("a.mp4", 4)
     archive.build()
     archive.add("new.mp4", unseen=True)
 
@@ -119,35 +130,30 @@ def test_a_withdrawal_does_not_wait_for_the_analysis_of_other_videos(archive):
         if progress.stage == "analysing":
             raise KeyboardInterrupt
 
-    catalogue = archive.sheet("c.csv", "file,publish", "wedding.mp4,no", "new.mp4,yes")
+    catalogue = archive.sheet("c.csv", "file,publish", "wedding.mp4,no", "new.mp4,yes", "a.mp4,yes")
     with pytest.raises(KeyboardInterrupt):
-        archive.build(catalogue=catalogue, progress=interrupt)
+        archive.build(
+            catalogue=catalogue, corrections=archive.fixes("a.mp4,1,,hide,"), progress=interrupt
+        )
     assert not archive.mentions("wedding")
+    assert archive.pictured() == {5, 7, 8}
 
 
 def test_a_full_disk_does_not_keep_a_withdrawn_video_up(archive, monkeypatch):
     archive.add("wedding.mp4")
     archive.build()
-    write = Store._write
+    write = ledger.write_whole
 
     def write_once_there_is_room(*arguments):
         if (archive.site / "wedding").exists():
             raise OSError(errno.ENOSPC, "No space left on device")
         write(*arguments)
 
-    monkeypatch.setattr(Store, "_write", write_once_there_is_room)
+    monkeypatch.setattr(ledger, "write_whole", write_once_there_is_room)
     archive.build(catalogue=archive.sheet("c.csv", "file,publish", "wedding.mp4,no"))
     assert not archive.mentions("wedding")
-    with pytest.raises(SitegenError, match="Give --catalogue again"):
-        archive.build()
-
-
-def test_a_video_that_loses_its_row_stays_with_a_warning(archive):
-    archive.add("a.mp4")
-    archive.build()
-    report = archive.build(catalogue=archive.sheet("c.csv", "file,publish", "a.mp4,"))
-    assert "Put no in its publish cell" in report.warnings[0]
-    assert archive.shots().keys() == {"a"}
+    archive.build(forget="catalogue")
+    assert not archive.shots()
 
 
 def test_the_site_holds_no_local_path_and_no_private_column(archive):
@@ -158,6 +164,7 @@ def test_the_site_holds_no_local_path_and_no_private_column(archive):
             "f.csv", FIXES, "a.mp4,1.5,hide,Sensitive", "a.mp4,1.5,caption,Unused"
         ),
         "publish_columns": ["place"],
+        "publish_all": True,
     }
     first, second = archive.build(**options), archive.build(**options)
     assert any("a.srt" in warning for warning in first.warnings)
@@ -184,7 +191,7 @@ def test_hosted_videos_get_no_copy(archive):
     assert not archive.build(video_url="https://example.org/v", corrections=fixes).failures
     assert archive.summary("1962-take-1").video == "https://example.org/v/1962/take%20%231.mp4"
     assert not list(archive.site.rglob("*.mp4"))
-    assert len(list(archive.cache.rglob("*.mp4"))) == 3
+    assert not list(archive.cache.rglob("*.mp4"))
 
     archive.lose_masters_and_cache()
     archive.build([], video_url="https://example.net/")
@@ -198,7 +205,8 @@ def test_the_catalogue_moves_a_video_to_a_host_and_back_with_no_analysis(archive
     archive.build()
     for address in ("https://example.org/a.mp4", ""):
         catalogue = archive.sheet("c.csv", "file,video_url", f"a.mp4,{address}")
-        assert archive.build(catalogue=catalogue).updated == ["a.mp4"]
+        assert list(archive.build(catalogue=catalogue).pages) == ["a.mp4"]
+        assert not any(job.analyse for job in archive.jobs)
         assert archive.summary("a").video == (address or "video.mp4")
         assert (archive.site / "a/video.mp4").exists() == (not address)
 
@@ -206,9 +214,22 @@ def test_the_catalogue_moves_a_video_to_a_host_and_back_with_no_analysis(archive
 def test_titles_outlast_a_forgotten_catalogue_and_another_disks(archive):
     archive.add("a.mp4")
     archive.build(catalogue=archive.sheet("c.csv", "file,title", "a.mp4,Harbour"))
-    archive.build()
+    archive.build(forget="catalogue")
     shutil.rmtree(archive.tapes)
     archive.build(
         archive.add("b.mp4", 2), catalogue=archive.sheet("d.csv", "file,title", "b.mp4,B")
     )
-    assert archive.summary("a").title == "Harbour"
+    assert archive.titles() == {"harbour": "Harbour", "b": "B"}
+
+
+def test_a_name_that_fits_two_videos_stops_the_build(archive):
+    archive.add("1962/reel.mp4", 2)
+    archive.add("1963/reel.mp4", 3)
+    with pytest.raises(SitegenError, match=r"line 2.*1962/reel.mp4' or .*1963/reel.mp4'"):
+        archive.build(catalogue=archive.catalogue("reel.mp4,,no"))
+
+
+def test_a_date_that_became_a_number_is_pointed_out(archive):
+    archive.add("a.mp4")
+    sheet = archive.catalogue("a.mp4,22767", header="file,date")
+    assert "count of days" in archive.build(catalogue=sheet).warnings[0]

@@ -5,12 +5,13 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
-from sitegen.archive import digests, identity
-from sitegen.archive.cache import analysis_key
 
-from sitegen import AnalysisSettings, CopySettings, Settings, SitegenError, SiteSettings
+from sitegen import AnalysisSettings, CopySettings, Settings, SitegenError, SiteSettings, pipeline
+from sitegen.sources import identifying
+from sitegen.store import cache
 from tests.building.helpers import contents
 
 
@@ -19,7 +20,7 @@ def test_an_unchanged_video_is_not_even_opened(archive, monkeypatch):
     fixes = archive.sheet("f.csv", "file,time,action,text", "a.mp4,1,caption,Gull")
     archive.build(corrections=fixes)
     before = contents(archive.site)
-    monkeypatch.delattr(identity, "fingerprint")
+    monkeypatch.delattr(identifying, "content_hash")
     assert archive.build(corrections=fixes).unchanged == ["a.mp4"]
     assert contents(archive.site) == before
 
@@ -28,9 +29,10 @@ def test_a_rebuild_imports_nothing_heavy(archive):
     archive.add("a.mp4")
     program = (
         "import sys; from sitegen.cli import main; main(sys.argv[1:]);"
-        "print(sorted({'numpy', 'cv2', 'av', 'jinja2', 'PIL', 'tqdm'} & set(sys.modules)))"
+        "print(sorted({'numpy', 'cv2', 'av', 'jinja2', 'PIL', 'tqdm', 'scipy'} & set(sys.modules)))"
     )
-    archive.build()
+    archive.add("b.mp4", 2)
+    archive.build(catalogue=archive.catalogue("a.mp4,,yes", "b.mp4,,no"))
     done = subprocess.run([sys.executable, "-c", program, *archive.words()], capture_output=True)
     assert done.stdout.split()[-1] == b"[]"
 
@@ -51,51 +53,38 @@ def test_a_change_that_keeps_size_and_time_is_decoded(archive):
     video.write_bytes(video.read_bytes()[:-1] + b"!")
     os.utime(video, ns=(status.st_atime_ns, status.st_mtime_ns))
     assert archive.build().analysed == ["a.mp4"]
-    assert len(list(archive.cache.glob("analyses/*/video.mp4"))) == 4  # The stock's three, and one.
 
 
-def test_a_large_master_is_sampled_and_its_time_tells_an_edit_from_a_copy(archive, monkeypatch):
-    monkeypatch.setattr(digests, "BLOCK_BYTES", 1)
-    for module in (digests, identity):
-        monkeypatch.setattr(module, "SAMPLED_BYTES", 64)
-    video = archive.add("a.mp4", unseen=True)
-    archive.build()
-    before = digests.fingerprint(video)
-    video.write_bytes(video.read_bytes()[:-2] + b"!4")
-    os.utime(video, (1e9, 1e9))
-    assert digests.fingerprint(video) == before
-    assert archive.build().analysed == ["a.mp4"]
-    copy = shutil.copytree(archive.tapes, archive.folder / "copy", copy_function=shutil.copy)
-    assert archive.build(copy).unchanged == archive.build(copy).unchanged == ["a.mp4"]
+def test_each_stage_is_done_again_only_for_its_own_reasons(archive, monkeypatch):
+    def work(**settings):
+        archive.jobs.clear()
+        assert not archive.build(None, Settings(**settings)).failures
+        return [(job.analyse, bool(job.copies)) for job in archive.jobs]
+
+    archive.add("a.mp4", unseen=True)
+    assert work() == [(True, True)]
+    assert work(site=SiteSettings(name="Another")) == []
+    assert (
+        work(copy=CopySettings(crf=30)) == work(copy=CopySettings(max_lines=96)) == [(False, True)]
+    )
+    assert work(analysis=AnalysisSettings(as_published=True)) == [(True, False)]
+    monkeypatch.setattr(cache, "ANALYSIS_VERSION", 0)
+    assert work() == [(True, False)]
+    monkeypatch.setattr(cache, "COPY_VERSION", 0)
+    assert work() == [(False, True)]
+    assert work() == []
 
 
-def test_the_key_covers_settings_weights_and_code(tmp_path, monkeypatch):
-    def key(**settings):
-        chosen = Settings(**settings)
-        return analysis_key("edition", digests.method_digest(chosen), chosen.copy)
-
-    keys = [key(), key(analysis=AnalysisSettings(as_published=True))]
-    keys += [key(copy=CopySettings(crf=30)), key(copy=CopySettings(max_lines=360))]
-    for content in (b"one", b"two"):
-        (tmp_path / "junk.npz").write_bytes(content)
-        keys.append(key(analysis=AnalysisSettings(weights=tmp_path)))
-    assert key(site=SiteSettings(name="Another")) == keys[0]
-    monkeypatch.setattr(digests, "analysis_code", digests.analysis_code.__wrapped__)
-    monkeypatch.setattr(digests, "PACKAGE", tmp_path)
-    (tmp_path / "shots").mkdir()
-    for content in (b"one", b"two"):
-        (tmp_path / "shots/cuts.py").write_bytes(content)
-        keys.append(key())
-    assert len(set(keys)) == len(keys)
-
-
-def test_every_module_that_analyses_is_in_the_key():
-    program = "import sys, sitegen.pipeline; print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
-    paths = {name.replace(".", "/") for name in loaded if name.startswith("sitegen.")}
-    covered = tuple(f"sitegen/{part.removesuffix('.py')}" for part in digests.ANALYSIS_CODE)
-    others = {path for path in paths if not path.startswith(covered)}
-    assert others <= {"sitegen/errors", "sitegen/settings", "sitegen/site"}
+def test_the_analysis_gets_its_settings(archive, monkeypatch):
+    asked = []
+    arrange, load = pipeline.arrange, pipeline.load_classifiers
+    monkeypatch.setattr(pipeline, "arrange", lambda *a: asked.append(a[2]) or arrange(*a))
+    monkeypatch.setattr(pipeline, "load_classifiers", lambda w: asked.append(w) or load(None))
+    archive.add("a.mp4")
+    for weights in (b"one", b"two"):
+        (archive.folder / "junk.npz").write_bytes(weights)
+        archive.build(None, Settings(AnalysisSettings(as_published=True, weights=archive.folder)))
+    assert asked == [archive.folder, True] * 2
 
 
 def test_identical_files_are_analysed_once(archive, faulty_worker):
@@ -107,29 +96,33 @@ def test_identical_files_are_analysed_once(archive, faulty_worker):
 
 def test_a_damaged_cache_entry_is_made_again(archive):
     archive.add("a.mp4")
-    for summary in archive.cache.glob("analyses/*/summary.json"):
+    for summary in archive.cache.glob("analyses/*/basis.json"):
         summary.write_text("{")
     assert archive.build().analysed == ["a.mp4"]
 
 
-def test_deleted_files_are_put_back(archive):
-    archive.add("a.mp4")
+@pytest.mark.parametrize("damage", [Path.unlink, lambda f: f.write_bytes(f.read_bytes()[::-1])])
+def test_missing_and_damaged_files_are_made_again(archive, damage):
+    archive.add("a.mp4", unseen=True)
     archive.build()
     before = contents(archive.site)
-    for file in (
-        "index.html",
-        "a/video.mp4",
-        archive.site / "a" / archive.summary("a").poster_frame.image,
-    ):
-        (archive.site / file).unlink()
-    assert not archive.build().analysed
+    for file in ("index.html", "a/video.mp4", f"a/{archive.summary('a').poster_frame.image}"):
+        damage(archive.site / file)
+    assert not archive.build().failures
     assert contents(archive.site) == before
 
 
-def test_the_cache_shares_the_sites_copy(archive):
-    archive.add("a.mp4")
+def test_a_second_site_copies_the_first_ones_video_and_shares_no_link(archive):
+    archive.add("a.mp4", unseen=True)
     archive.build()
-    assert (archive.site / "a/video.mp4").stat().st_nlink == 2
+    first, archive.site = archive.site, archive.folder / "second"
+    assert archive.build().updated == ["a.mp4"]
+    files = [path for site in (first, archive.site) for path in site.rglob("*") if path.is_file()]
+    assert {path.stat().st_nlink for path in files} == {1}
+    (archive.site / "a/video.mp4").write_bytes(b"spoilt")
+    archive.site = archive.folder / "third"
+    archive.build()
+    assert archive.played() == {2, 3, 4}
 
 
 def test_a_cache_on_another_disk_gives_its_copy_up(archive, monkeypatch):
@@ -137,7 +130,7 @@ def test_a_cache_on_another_disk_gives_its_copy_up(archive, monkeypatch):
         raise OSError(errno.EXDEV, "Invalid cross-device link")
 
     monkeypatch.setattr(os, "link", refuse)
-    archive.add("a.mp4")
+    archive.add("a.mp4", unseen=True)
     archive.build()
     copy = (archive.site / "a/video.mp4").read_bytes()
     assert copy not in contents(archive.cache).values()
@@ -145,11 +138,11 @@ def test_a_cache_on_another_disk_gives_its_copy_up(archive, monkeypatch):
     assert (archive.site / "a/video.mp4").read_bytes() == copy
 
 
-@pytest.mark.parametrize("file", [".sitegen/site.json", "a/.sitegen/record.json"])
-@pytest.mark.parametrize(("text", "advice"), [('{"format":2}', "Upgrade"), ("{", "Restore")])
+@pytest.mark.parametrize("file", ["site/.sitegen/site.json", "data/sitegen/*/state.json"])
+@pytest.mark.parametrize(("text", "advice"), [('{"format":3}', "Upgrade"), ("{", "Restore")])
 def test_bookkeeping_that_is_not_understood_stops_the_build(archive, file, text, advice):
     archive.add("a.mp4")
     archive.build()
-    (archive.site / file).write_text(text)
+    next(archive.folder.glob(file)).write_text(text)
     with pytest.raises(SitegenError, match=advice):
         archive.build()

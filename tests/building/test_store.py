@@ -6,14 +6,15 @@ import shutil
 import stat
 import sys
 import threading
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
 import pytest
-from sitegen.archive.store import Store, open_store
 
 from sitegen import Settings, SitegenError, SiteSettings
-from tests.building.helpers import contents, wait_for
+from sitegen.store.ledger import locked
+from tests.building.helpers import contents, public, wait_for
 
 RENAMED = Settings(site=SiteSettings(name="Renamed"))
 
@@ -37,13 +38,14 @@ def test_prune_spares_a_named_video_that_fails(archive):
 
 
 @pytest.mark.parametrize("unmount", [Path.unlink, lambda video: shutil.rmtree(video.parent)])
-def test_prune_is_refused_while_a_disk_is_not_mounted(archive, unmount):
+def test_prune_spares_a_disk_that_is_not_mounted(archive, unmount):
     video = archive.add("a.mp4")
     archive.build()
     unmount(video)
-    with pytest.raises(SitegenError, match="--prune is not safe"):
-        archive.build(prune=True)
+    [doubt] = archive.build(prune=True).doubts
+    assert "not mounted" in doubt
     assert archive.shots() == {"a": 3}
+    assert archive.build(prune=True, accept=True).removed == ["a.mp4"]
 
 
 def test_the_users_files_outlast_updates_and_pruning(archive):
@@ -71,6 +73,44 @@ def test_a_users_file_in_the_way_is_not_overwritten(archive, file):
     report = archive.build(None, Settings(site=SiteSettings(base_url="https://example.org/")))
     assert "will not overwrite" in report.failures[0]
     assert (archive.site / file).read_text() == "mine"
+
+
+def test_a_file_managers_litter_does_not_keep_a_withdrawn_folder(archive):
+    archive.add("a.mp4")
+    archive.build()
+    (archive.site / "a/thumbs/.DS_Store").touch()
+    assert not archive.build(catalogue=archive.catalogue("a.mp4,,no")).warnings
+    assert not (archive.site / "a").exists()
+
+
+def test_a_file_that_is_open_on_windows_keeps_only_itself_and_only_until_the_next_build(archive):
+    archive.add("a.mp4")
+    archive.build()
+    unlink = os.unlink
+
+    def refuse_the_table(path, **options):
+        if str(path).endswith("summary.csv"):
+            raise PermissionError(errno.EACCES, "It is being used by another process", path)
+        unlink(path, **options)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(os, "unlink", refuse_the_table)
+        report = archive.build(catalogue=archive.catalogue("a.mp4,,no"))
+    assert "close any program" in report.failures[0]
+    assert contents(archive.site / "a").keys() == {"summary.csv", "summary.json"}
+    assert not archive.build().failures
+    assert not (archive.site / "a").exists()
+
+
+def test_a_share_that_refuses_links_permissions_and_renamed_folders_will_do(archive, monkeypatch):
+    def refuse(*paths, **options):
+        raise PermissionError(errno.EPERM, "Operation not permitted")
+
+    archive.add("a.mp4")
+    for call in ("link", "chmod", "rename"):
+        monkeypatch.setattr(os, call, refuse)
+    assert not archive.build().failures + archive.build(None, RENAMED).failures
+    assert archive.played() == {2, 3, 4}
 
 
 def test_another_site_is_refused(archive):
@@ -102,50 +142,44 @@ class Killed(BaseException):
 @pytest.mark.parametrize(
     "blow", [KeyboardInterrupt(), OSError(errno.ENOSPC, "No space"), Killed()], ids=repr
 )
-def test_a_blow_at_any_rename_leaves_old_or_new_and_the_next_run_resumes(archive, blow):
+def test_after_a_blow_at_any_write_each_file_is_old_or_new_and_the_next_run_resumes(archive, blow):
     archive.add("a.mp4", 2)
     archive.build()
-    old = contents(archive.site)
-    archive.build(None, RENAMED)
-    new = contents(archive.site)
-    for step in count():
-        archive.build()
-        assert contents(archive.site) == old
-        if not build_with_blow(archive, blow, step):
+    old, kept = public(archive.site), archive.folder.with_name(f"{archive.folder.name}-kept")
+    shutil.copytree(archive.folder, kept)
+    options = {"corrections": archive.fixes("a.mp4,1,,hide,")}
+    archive.build(None, RENAMED, **options)
+    new = public(archive.site)
+    for step in count(0, 2):
+        for folder in ("site", "data"):
+            shutil.rmtree(archive.folder / folder)
+            shutil.copytree(kept / folder, archive.folder / folder)
+        if not build_with_blow(archive, blow, step, options):
             break
-        if isinstance(blow, Killed):
-            Store(archive.site)  # The first thing that the next run does.
-        folder = {f"a/{name}": data for name, data in contents(archive.site / "a").items()}
-        assert folder in [{n: d for n, d in site.items() if n[:2] == "a/"} for site in (old, new)]
-        assert not archive.build(None, RENAMED).analysed
-        assert contents(archive.site) == new
-    assert step > 5
+        assert all(data in (old.get(n), new.get(n)) for n, data in public(archive.site).items())
+        assert not archive.build(None, RENAMED, **options).failures
+        assert public(archive.site) == new
+        assert not (archive.site / ".sitegen/staging").exists()
+    assert step > 15
+    assert not archive.jobs
 
 
-def build_with_blow(archive, blow, step):
+def build_with_blow(archive, blow, step, options):
     """Fail the rename numbered `step`, and return whether there was one."""
-    calls = []
+    calls, real = [], os.replace
 
-    def failing(real):
-        def rename(*paths):
-            calls.append(paths)
-            if len(calls) == step + 1 or (len(calls) > step and isinstance(blow, Killed)):
-                with_kill = isinstance(blow, Killed)
-                if with_kill:
-                    patch.setattr(shutil, "rmtree", lambda *paths, **options: None)
-                raise blow
-            return real(*paths)
+    def replace(*paths):
+        calls.append(paths)
+        if len(calls) == step + 1 or (len(calls) > step and isinstance(blow, Killed)):
+            if isinstance(blow, Killed):
+                patch.setattr(shutil, "rmtree", lambda *paths, **options: None)
+            raise blow
+        return real(*paths)
 
-        return rename
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(os, "rename", failing(os.rename))
-        patch.setattr(os, "replace", failing(os.replace))
-        try:
-            failures = archive.build(None, RENAMED).failures
-            assert ["free space" in failure for failure in failures] == [True] * (len(calls) > step)
-        except (Killed, KeyboardInterrupt):
-            pass
+    with pytest.MonkeyPatch.context() as patch, suppress(Killed, KeyboardInterrupt, SitegenError):
+        patch.setattr(os, "replace", replace)
+        failures = archive.build(None, RENAMED, **options).failures
+        assert ["free space" in failure for failure in failures] == [True] * (len(calls) > step)
     return len(calls) > step
 
 
@@ -156,7 +190,7 @@ def test_two_builds_take_turns_and_neither_takes_the_others_address(archive):
         threading.Thread(target=archive.build, args=[video], kwargs={"progress": events.append})
         for video in videos
     ]
-    with open_store(archive.site, on_wait=pytest.fail):
+    with locked(archive.site, on_wait=pytest.fail):
         for build in builds:
             build.start()
         wait_for(lambda: [event.stage for event in events].count("waiting") == 2)

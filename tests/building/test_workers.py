@@ -10,10 +10,10 @@ from pathlib import Path
 
 import psutil
 import pytest
-from sitegen.archive.analysing import Analyses
-from sitegen.archive.worker import Job
 
-from sitegen import Settings
+from sitegen.store.cache import Cache
+from sitegen.workers.decoding import Decoder
+from sitegen.workers.job import Job
 from sitegen.workers.local import Worker
 from tests.building.helpers import FAULTY_WORKER, wait_for, worker_log
 
@@ -39,7 +39,7 @@ def test_each_failure_is_named_and_stops_nothing_else(archive, faulty_worker, ca
     assert "ZeroDivisionError: two lines" in causes["bug"]
     assert archive.shots() == {"good": 3}
     assert len({worker_log(video)[0] for video in videos}) == 1  # One worker did them all.
-    assert len(list(archive.cache.rglob("half-written"))) == 1  # In the good one's entry.
+    assert not list(archive.cache.rglob("half-written"))
     assert capfd.readouterr() == ("", "")
 
 
@@ -80,16 +80,18 @@ def test_videos_are_analysed_side_by_side_with_one_progress(archive, faulty_work
     ("sizes", "threads"),
     [([10**9], [4]), ([10**9] * 6, [1, 1, 1, 2, 2, 4]), ([10**6, 10**6, 10**9], [4, 2, 4])],
 )
-def test_cores_are_shared_by_size_with_the_largest_first(sizes, threads):
+def test_cores_are_shared_by_size_with_the_largest_first(tmp_path, sizes, threads):
     given = []
 
     class Recorder:
         def submit(self, job, progress):
             given.append(job.threads)
-            return Future()
+            done = Future()
+            done.set_result(None)
+            return done
 
-    jobs = [Job(Path(str(n)), Path(), Path(), Settings(), 1) for n in range(len(sizes))]
-    Analyses(dict(zip(jobs, sizes, strict=True)), Recorder(), cores=4)
+    jobs = [Job(Path(str(number)), Path(), size=size) for number, size in enumerate(sizes)]
+    list(Decoder(Recorder(), 4, 1, Cache(tmp_path), tmp_path).run(jobs, lambda *_: None))
     assert given == threads
 
 
@@ -107,7 +109,7 @@ def test_a_stopped_build_leaves_no_worker_and_resumes(archive, blow):
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as build:
         try:
             worker = worker_log(stuck)[0]
-            wait_for((archive.site / "first").exists)
+            wait_for((archive.site / "first/index.html").exists)
         finally:
             build.send_signal(signal.Signals[blow])
         messages = build.stderr.read()

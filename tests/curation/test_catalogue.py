@@ -1,145 +1,102 @@
-"""The catalogue's rules, above all that nothing is published by mistake."""
+"""Reading the catalogue, and the names that its rows may give."""
 
 import pytest
-from sitegen.curation.publishing import Publish
 
-from sitegen.curation.catalogue import Entry, read_catalogue
+from sitegen.curation.catalogue import Layout, Publish, read_catalogue
+from sitegen.curation.matching import VideoNames
 from sitegen.errors import SitegenError
 from sitegen.summary import Details
 
 VIDEOS = ["1962/reel.mp4", "1963/reel.mp4", "1963/may/Cafe\u0301.mov", "a.mp4", "old/a.mp4"]
+NAMES = VideoNames((name, name, f"/disk/tapes/{name}") for name in VIDEOS)
 
 
 @pytest.fixture
 def read(tmp_path):
-    def read(text, videos=VIDEOS, extra=()):
+    def read(text, **layout):
         (tmp_path / "c.csv").write_text(text, encoding="utf-8")
-        return read_catalogue(tmp_path / "c.csv", videos, extra)
+        return read_catalogue(tmp_path / "c.csv", Layout(**layout))
 
     return read
 
 
-def published(catalogue):
-    return [video for video, entry in catalogue.entries.items() if entry.publish is Publish.YES]
+def decisions(catalogue):
+    return [entry.publish for entry in catalogue.entries]
 
 
-def test_only_a_yes_publishes(read):
-    catalogue = read("file,title,publish\na,A,Yes\nb,Secret,NO\nc,Secret,\n", videos="abcd")
-    assert catalogue.entries == {
-        "a": Entry(Publish.YES, Details("A")),
-        "b": Entry(Publish.NO),
-        "c": Entry(Publish.UNDECIDED),
-        "d": Entry(Publish.UNDECIDED),
-    }
-
-
-def test_without_the_column_every_video_is_published(read):
-    catalogue = read("file,title\na.mp4,A\n")
-    assert (published(catalogue), catalogue.warnings) == (VIDEOS, ())
+def test_what_a_row_may_say(read):
+    text = "file,publish\na,Yes\nb,NO\nc,\n"
+    assert decisions(read(text)) == [Publish.YES, Publish.NO, Publish.EMPTY]
+    assert decisions(read(text, publish_when=["no"])) == [Publish.NO, Publish.YES, Publish.NO]
+    assert decisions(read("file,title\na,A\n")) == [Publish.NO_COLUMN]
 
 
 @pytest.mark.parametrize("value", ["maybe", "x", "yes?", "not yet", "2"])
-def test_a_value_that_is_not_understood_stops_even_on_an_unmatched_row(read, value):
+def test_a_value_that_is_not_understood_is_refused(read, value):
     with pytest.raises(SitegenError, match="line 3: publish is"):
         read(f"file,publish\na.mp4,yes\nlost.mp4,{value}\n")
 
 
 @pytest.mark.parametrize(
-    "text",
+    ("text", "layout", "message"),
     [
-        "file,pubish\na.mp4,\n",
-        "file,Published\na.mp4,yes\n",
-        "file,OK to publish online\na.mp4,ask\n",
-        "file,Veröffentlichen\na.mp4,ja\n",
-        "file,private\na.mp4,x\n",
-        "file,Freigabe\na.mp4,nein\n",
-        "file,\na.mp4,no\n",
-        ",publish\nfile,\na.mp4,no\n",
-        "file,publish,Publish\na.mp4,yes,no\n",
-        "file,publish,publish 2\na.mp4,yes,no\n",
-        "file,publish,pubblica\na.mp4,yes,no\n",
+        ("file,publish,Publish\na.mp4,yes,no\n", {}, "2 columns are named"),
+        ("file,publish\na.mp4,no\nfile,title\nb.mp4,B\n", {}, "line 3: this table has no column"),
+        ("file,Access\na.mp4,open\n", {"publish_when": ["open"]}, "no column 'publish'"),
+        ("file,title\na.mp4,A\n", {"columns": {"publish": "Access"}}, "no column 'Access'"),
+        ("file,Shelf mark\na.mp4,A\n", {"extra": ["shelf"]}, "no column 'shelf'"),
     ],
 )
-def test_a_column_that_may_be_meant_to_withhold_stops_the_build(read, text):
-    with pytest.raises(SitegenError, match="'publish'"):
-        read(text)
+def test_a_column_that_is_missing_or_doubled_is_refused(read, text, layout, message):
+    with pytest.raises(SitegenError, match=message):
+        read(text, **layout)
 
 
-def test_a_publish_column_in_an_unknown_language_is_at_least_named(read):
-    [warning] = read("file,Julkaise\na.mp4,ei\n").warnings
-    assert "every video is published" in warning
-    assert "'Julkaise'" in warning
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "file,publisher,publication date,reels\na.mp4,Town,1962,0\n",
-        "file,publish,published,sound\na.mp4,yes,1962,no\n",
-    ],
-)
-def test_innocent_columns_stop_nothing(read, text):
-    assert "a.mp4" in published(read(text))
+def test_unread_columns_are_named_if_they_hold_anything(read):
+    assert read("file,Julkaise,empty,\na.mp4,ei,,no\n").unread == ("'Julkaise'", "number 4")
 
 
 def test_further_columns_are_read_only_when_asked_for(read):
     text = "file,publish,Shelf Mark,donor\na.mp4,yes,B 12,Secret\n"
-    assert read(text).entries["a.mp4"].details == Details()
-    details = read(text, extra=["shelf_mark", "file"]).entries["a.mp4"].details
+    assert read(text).entries[0].details == Details()
+    details = read(text, extra=["shelf_mark", "file"]).entries[0].details
     assert details == Details(extra={"Shelf Mark": "B 12"})
-    with pytest.raises(SitegenError, match="no column 'shelf' to publish"):
-        read(text, extra=["shelf"])
+
+
+def test_a_column_of_ours_that_means_something_else_can_be_left_unread(read):
+    [entry] = read("file,start,end\na.mp4,1962,1965\n", columns={"start": "", "end": ""}).entries
+    assert (entry.start, entry.end) == (None, None)
 
 
 @pytest.mark.parametrize(
-    ("name", "video"),
+    ("name", "videos"),
     [
-        ("1962/reel.mp4", "1962/reel.mp4"),
-        (".\\1963\\REEL.MP4", "1963/reel.mp4"),
-        ("CAFÉ.mov", "1963/may/Cafe\u0301.mov"),
-        ("may/café.mov", "1963/may/Cafe\u0301.mov"),
-        ("a.mp4", "a.mp4"),
+        ("1962/reel.mp4", VIDEOS[:1]),
+        (".\\1963\\REEL.MP4", VIDEOS[1:2]),
+        ("CAFÉ.mov", VIDEOS[2:3]),
+        ("may/café.mov", VIDEOS[2:3]),
+        ("a.mp4", ["a.mp4"]),
+        ('"/disk/tapes/a.mp4"', ["a.mp4"]),
+        ("reel.mp4", VIDEOS[:2]),
+        ("private/a.mp4", []),
     ],
 )
-def test_names_as_people_type_them(read, name, video):
-    assert published(read(f"file,publish\n{name},yes\n")) == [video]
+def test_names_as_people_type_them(name, videos):
+    assert NAMES.find(name) == videos
 
 
-def test_letter_case_counts_only_where_it_parts_two_videos(read):
-    assert published(read("file,publish\nA.mp4,yes\n", ["a.mp4", "A.mp4"])) == ["A.mp4"]
-    with pytest.raises(SitegenError, match="could be"):
-        read("file,publish\na.MP4,yes\n", ["a.mp4", "A.mp4"])
+def test_letter_case_counts_only_where_it_parts_two_videos():
+    names = VideoNames((name, name, "") for name in ("a.mp4", "A.mp4"))
+    assert (names.find("A.mp4"), names.find("a.MP4")) == (["A.mp4"], ["a.mp4", "A.mp4"])
 
 
-def test_an_ambiguous_name_is_an_error(read):
-    with pytest.raises(SitegenError, match=r"line 2.*'1962/reel.mp4' or '1963/reel.mp4'"):
-        read("file,publish\nreel.mp4,no\n")
-
-
-def test_rows_for_one_video_must_agree(read):
-    assert published(read("file,publish\na.mp4,yes\nA.MP4,y\n")) == ["a.mp4"]
-    with pytest.raises(SitegenError, match=r"line 3.*different row on line 2"):
-        read("file,publish\na.mp4,no\nA.MP4,yes\n")
-
-
-@pytest.mark.parametrize("name", ["private/a.mp4", "a", "a.mov"])
-@pytest.mark.parametrize("value", ["yes", "no"])
-def test_a_near_miss_publishes_nothing_and_suggests_the_name(read, name, value):
-    catalogue = read(f"file,publish\n{name},{value}\n")
-    assert published(catalogue) == []
-    [warning] = catalogue.warnings
-    assert "line 2" in warning
-    assert "Did you mean 'a.mp4'" in warning
-    assert ("nothing is withdrawn" in warning) == (value == "no")
-
-
-def test_a_namesake_in_another_folder_is_not_suggested(read):
-    [warning] = read("file,publish\n1964/reel.mp4,no\n").warnings
-    assert "Did you mean" not in warning
+def test_a_near_miss_is_suggested_but_not_a_namesake_in_another_folder():
+    assert [NAMES.near(name)[0] for name in ("private/a.mp4", "a", "a.mov")] == ["a.mp4"] * 3
+    assert not NAMES.near("1964/reel.mp4")
 
 
 def test_a_hosted_video(read):
-    entry = read("file,Video URL\na.mp4,HTTPS://example.org/a b.mp4?v=2\n").entries["a.mp4"]
+    [entry] = read("file,Video URL\na.mp4,HTTPS://example.org/a b.mp4?v=2\n").entries
     assert entry.video_url == "https://example.org/a%20b.mp4?v=2"
 
 
@@ -156,7 +113,3 @@ def test_a_hosted_video(read):
 def test_other_addresses_are_refused(read, address):
     with pytest.raises(SitegenError, match="line 2: video_url"):
         read(f"file,video_url\na.mp4,{address}\n")
-
-
-def test_a_date_that_became_a_number_is_pointed_out(read):
-    assert "count of days" in read("file,date\na.mp4,22767\n").warnings[0]

@@ -10,7 +10,7 @@ import pytest
 
 from sitegen.curation.applying import apply_corrections
 from sitegen.curation.corrections import read_corrections
-from sitegen.curation.times import read_moment
+from sitegen.curation.times import read_moment, read_passage
 from sitegen.errors import SitegenError
 from sitegen.summary import Keyframe, Reason, RemovedFrame, Shot, thumbnail_path
 from tests.curation.test_sheets import write_workbook
@@ -43,7 +43,7 @@ def correct(tmp_path):
     def correct(*rows, summary=TAPE):
         sheet = tmp_path / "fixes.csv"
         sheet.write_text("file,time,action,text\n" + "".join(f"a.mp4,{row}\n" for row in rows))
-        return apply_corrections(summary, read_corrections(sheet, ["a.mp4"]).by_video["a.mp4"])
+        return apply_corrections(summary, read_corrections(sheet).rows)
 
     return correct
 
@@ -86,7 +86,7 @@ def test_times(cell, seconds, whole):
         *((f"{cell},hide", "Write it as the page") for cell in ("-3", "4:5", "4:75", "nan")),
         ("0.170138889,hide", "share of a day"),
         ('"1,234",hide', "1.234 or 1234"),
-        ("3,remove", "one of hide, keep"),
+        ("3,remove", "one of hide, withhold, keep"),
         ("3,caption", "caption is missing"),
         (",pictures,0", "whole number"),
         ("0:50,hide", "past the video's end"),
@@ -98,14 +98,33 @@ def test_a_bad_row_is_named(correct, row, message):
 
 
 def test_two_posters_are_an_error(correct):
-    with pytest.raises(SitegenError, match=r"line 3.*'poster' row on line 2"):
+    with pytest.raises(SitegenError, match=r"line 3.*'poster' row at .*line 2"):
         correct("15,poster", "35,poster")
 
 
-def test_a_hide_for_an_unknown_video_is_reported(tmp_path):
-    (tmp_path / "f.csv").write_text("file,time,action\na.mov,3,hide\n")
-    [warning] = read_corrections(tmp_path / "f.csv", ["a.mp4"]).warnings
-    assert "line 2: no video is named 'a.mov', so nothing is hidden" in warning
+@pytest.mark.parametrize(
+    ("row", "message"), [("5,,withhold", "has no end"), ("5,9,keep", "take an end")]
+)
+def test_an_end_goes_with_a_passage_alone(tmp_path, row, message):
+    (tmp_path / "f.csv").write_text(f"file,time,end,action\na.mp4,{row}\n")
+    with pytest.raises(SitegenError, match=f"line 2.*{message}"):
+        read_corrections(tmp_path / "f.csv")
+
+
+def test_every_tab_of_corrections_is_read_and_notes_are_the_curators_own(tmp_path):
+    tabs = {
+        n: [["file", "time", "action", "Notes"], ["a.mp4", t, "hide", "x"]]
+        for n, t in (("a", 1), ("b", 2))
+    }
+    read = read_corrections(write_workbook(tmp_path / "f.xlsx", **tabs))
+    assert ([row.time.seconds for row in read.rows], read.unread) == ([1, 2], ())
+
+
+def test_chapter_rows_are_the_chapters_and_each_shows_a_picture(correct):
+    summary = correct("20,chapter,Quay", "0:30,chapter,", "40.5,chapter,End").summary
+    starts = [(chapter.start, chapter.title) for chapter in summary.chapters]
+    assert starts == [(0, ""), (20.5, "Quay"), (30, ""), (40.5, "End")]
+    assert [time for time, *_ in shown(summary)] == [15, 25.9, 35, 45]
 
 
 @pytest.mark.parametrize(
@@ -125,15 +144,35 @@ def test_times_that_a_spreadsheet_has_rewritten(tmp_path, cell, hidden):
     rows = [["file", "time", "action"], ["a.mp4", cell, "hide"]]
     sheet = write_workbook(tmp_path / "f.xlsx", tapes=[["file", "title"]], fixes=rows)
     summary = made_up_summary(400, 10.0)
-    corrected = apply_corrections(summary, read_corrections(sheet, ["a.mp4"]).by_video["a.mp4"])
+    corrected = apply_corrections(summary, read_corrections(sheet).rows)
     assert (gone(summary, corrected), corrected.warnings) == ([hidden], ())
 
 
-def test_a_time_with_two_readings_is_not_guessed(correct):
-    summary = made_up_summary(400, 10.0)
-    with pytest.raises(SitegenError, match="in seconds: 64 or 3840"):
-        correct("01:04:00,keep", summary=summary)
-    assert 3840 in [time for time, *_ in shown(correct("1:04:00,keep", summary=summary).summary)]
+@pytest.mark.parametrize("cell", ["1:05:00", "01:05:00"])
+def test_a_time_with_two_readings_takes_the_one_with_a_picture_or_fails(correct, cell):
+    seventy_minutes = made_up_summary(420, 10.0)
+    assert gone(seventy_minutes, correct(f"{cell},hide", summary=seventy_minutes)) == [65]
+    with pytest.raises(SitegenError, match="in seconds: 65 or 3900"):
+        correct(f"{cell},hide", summary=made_up_summary(6, 700.0))
+
+
+@pytest.mark.parametrize(
+    ("cells", "duration", "passage"),
+    [
+        (("04:05:00", "04:30:00"), 600, (245, 270)),
+        (("0:04:00", "0:04:30"), 600, (240, 270)),
+        (("59:00:00", "1:01:05"), 4000, (3540, 3665)),
+        (("00:04:00", "00:06:00"), 600, None),
+        (("00:09:00", "00:11:00"), 600, None),
+    ],
+)
+def test_a_passages_times_are_read_together(cells, duration, passage):
+    moments = [read_moment(cell, "") for cell in cells]
+    if passage:
+        assert read_passage(*moments, duration, "") == passage
+    else:
+        with pytest.raises(SitegenError, match="Write it in seconds"):
+            read_passage(*moments, duration, "")
 
 
 def test_a_hidden_picture_gives_way_to_the_next_of_its_group(correct):
@@ -240,7 +279,7 @@ def test_the_size_of_the_default_level(correct, rows, times, warned):
 def test_nothing_heavy_is_imported_until_a_file_is_read():
     code = (
         "import sys, sitegen.curation.applying, sitegen.curation.catalogue,"
-        "sitegen.curation.subtitles; print(*sys.modules)"
+        "sitegen.subtitles.reading; print(*sys.modules)"
     )
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"numpy", "chardet", "python_calamine", "webvtt", "langcodes"} & set(modules)

@@ -34,9 +34,9 @@ def cases(draw):
     times = st.floats(0, summary.source.duration - 0.01).map(lambda time: round(time, 3))
     moments = times.map(lambda t: Moment(t, False)) | times.map(lambda t: Moment(int(t), True))
     actions = st.sampled_from([Action.HIDE, Action.KEEP, Action.CAPTION, Action.POSTER])
-    rows = draw(st.lists(st.builds(Correction, actions, moments, st.just("x"), st.just("row"))))
+    rows = draw(st.lists(st.builds(Correction, actions, moments, st.none(), st.just("x"))))
     if size := draw(st.none() | st.integers(1, 20)):
-        rows.append(Correction(Action.PICTURES, None, str(size), "row"))
+        rows.append(Correction(Action.PICTURES, None, text=str(size)))
     return summary, rows
 
 
@@ -95,7 +95,7 @@ def test_any_corrections_leave_a_valid_summary_that_obeys_them(case):
 @given(summaries())
 def test_a_caption_changes_nothing_else(summary):
     first, *rest = summary.keyframes
-    row = Correction(Action.CAPTION, Moment(first.time, False), "x", "row")
+    row = Correction(Action.CAPTION, Moment(first.time, False), text="x")
     expected = replace(summary, keyframes=(replace(first, caption="x"), *rest))
     assert apply_corrections(summary, [row]).summary == expected
 
@@ -106,6 +106,6 @@ def test_keep_displaces_nothing_from_the_default_level(summary, share):
         return {each.time for each in summary.keyframes if each.last_level >= summary.default_level}
 
     moment = Moment(round(share * summary.source.duration, 3), False)
-    result = apply_corrections(summary, [Correction(Action.KEEP, moment, "", "row")]).summary
+    result = apply_corrections(summary, [Correction(Action.KEEP, moment)]).summary
     assert default(summary) <= default(result)
     assert len(default(result) - default(summary)) <= 1

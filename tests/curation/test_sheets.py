@@ -5,16 +5,19 @@ from pathlib import Path
 
 import openpyxl
 import pytest
-from sitegen.curation.publishing import Publish
 
-from sitegen.curation.catalogue import Entry, read_catalogue
+from sitegen.curation.catalogue import Layout, Publish, read_catalogue
 from sitegen.curation.corrections import read_corrections
 from sitegen.errors import SitegenError
 from sitegen.summary import Details
 
 CLEAN = 'file,title,publish\na.mp4,"Festa di città, però",yes\nb.mp4,,no\nlost.mp4,,yes\n'
 SEMICOLONS = "file;title;publish\na.mp4;Festa di città, però;yes\nb.mp4;;no\nlost.mp4;;yes\n"
-EXPECTED = {"a.mp4": Entry(details=Details("Festa di città, però")), "b.mp4": Entry(Publish.NO)}
+EXPECTED = [
+    ("a.mp4", Publish.YES, Details("Festa di città, però")),
+    ("b.mp4", Publish.NO, Details()),
+    ("lost.mp4", Publish.YES, Details()),
+]
 FORMS = {
     "clean": (CLEAN.encode(), 4),
     "byte-order mark": (CLEAN.encode("utf-8-sig"), 4),
@@ -27,10 +30,19 @@ FORMS = {
     "other case": (CLEAN.replace("file,title,publish", "File name, TITLE ,Publish?").encode(), 4),
     "empty rows": (CLEAN.replace("\nb", "\n,,\n \nb").encode(), 6),
     "trailing separators": (CLEAN.replace("\n", ",\n").encode(), 4),
-    "line break in a cell": (CLEAN.replace("b.mp4,", 'b.mp4,"two\nlines"').encode(), 5),
+    "line break in a cell": (CLEAN.replace("b.mp4,", 'b.mp4,"\n"').encode(), 5),
+    "pasted together": (CLEAN.replace("lost.mp4,,yes", "Publish,File\nyes,lost.mp4").encode(), 5),
     "no-break spaces": (CLEAN.replace(" ", "\xa0").encode(), 4),
     "decomposed accents": (CLEAN.replace("à", "a\u0300").encode(), 4),
 }
+
+
+def read(sheet, **layout):
+    return read_catalogue(sheet, Layout(**layout))
+
+
+def rows_of(catalogue):
+    return [(entry.file, entry.publish, entry.details) for entry in catalogue.entries]
 
 
 def write_workbook(path, **tabs):
@@ -48,10 +60,8 @@ def write_workbook(path, **tabs):
 @pytest.mark.parametrize(("data", "last_line"), FORMS.values(), ids=FORMS)
 def test_every_form_reads_like_the_clean_one(tmp_path, data, last_line):
     (tmp_path / "c.csv").write_bytes(data)
-    catalogue = read_catalogue(tmp_path / "c.csv", EXPECTED)
-    assert catalogue.entries == EXPECTED
-    [warning] = catalogue.warnings
-    assert f"line {last_line}: no video is named 'lost.mp4'" in warning
+    catalogue = read(tmp_path / "c.csv")
+    assert (rows_of(catalogue), catalogue.entries[-1].line) == (EXPECTED, last_line)
 
 
 @pytest.mark.parametrize(
@@ -68,7 +78,19 @@ def test_every_form_reads_like_the_clean_one(tmp_path, data, last_line):
 )
 def test_legacy_encodings(tmp_path, title, encoding):
     (tmp_path / "c.csv").write_bytes(f"file;title\na.mp4;{title}\n".encode(encoding))
-    assert read_catalogue(tmp_path / "c.csv", ["a.mp4"]).entries["a.mp4"].details.title == title
+    catalogue = read(tmp_path / "c.csv")
+    assert catalogue.entries[0].details.title == title
+    assert "guessed" in catalogue.sheet.warnings[0]
+
+
+@pytest.mark.parametrize("saved_as", ["cp1252", "utf-8", "utf-16"])
+def test_a_stated_encoding_is_no_guess_and_leaves_unicode_alone(tmp_path, saved_as):
+    (tmp_path / "c.csv").write_text("file;title\na.mp4;La città è bella\n", encoding=saved_as)
+    catalogue = read(tmp_path / "c.csv", encoding="windows-1252")
+    assert (catalogue.entries[0].details.title, catalogue.sheet.warnings) == (
+        "La città è bella",
+        (),
+    )
 
 
 def test_a_workbook_keeps_its_row_numbers_and_gives_cells_as_text(tmp_path):
@@ -88,32 +110,29 @@ def test_a_workbook_keeps_its_row_numbers_and_gives_cells_as_text(tmp_path):
         hidden=[["file", "publish"], ["b.mp4", "yes"]],
         tapes=rows,
     )
-    catalogue = read_catalogue(sheet, EXPECTED)
-    assert catalogue.entries == {
-        "a.mp4": Entry(details=Details("2.5", date="1962-05-01", identifier="1042")),
-        "b.mp4": Entry(Publish.NO),
-    }
-    assert "line 7:" in catalogue.warnings[0]
+    assert rows_of(read(sheet)) == [
+        ("a.mp4", Publish.YES, Details("2.5", date="1962-05-01", identifier="1042")),
+        ("b.mp4", Publish.NO, Details(date="1970-01-02")),
+        ("lost.mp4", Publish.EMPTY, Details()),
+    ]
+    assert read(sheet).entries[-1].line == 7
 
 
 @pytest.mark.parametrize("name", ["tapes.xls", "tapes.ods"])
 def test_other_workbooks(name):
     """Each has a catalogue under a title, a tab of corrections and a hidden tab that says yes."""
     sheet = Path(__file__).parent / name
-    catalogue = read_catalogue(sheet, EXPECTED)
-    assert catalogue.entries == {
-        "a.mp4": Entry(details=Details("Città", date="1962-05-01", identifier="1042")),
-        "b.mp4": Entry(Publish.NO),
-    }
-    assert "line 6:" in catalogue.warnings[0]
-    [row] = read_corrections(sheet, EXPECTED).by_video["a.mp4"]
+    first, second, third = read(sheet).entries
+    assert first.details == Details("Città", date="1962-05-01", identifier="1042")
+    assert (first.publish, second.publish, third.line) == (Publish.YES, Publish.NO, 6)
+    [row] = read_corrections(sheet).rows
     assert row.time.seconds == 245
 
 
 def test_a_second_catalogue_tab_is_not_passed_over(tmp_path):
     sheet = write_workbook(tmp_path / "c.xlsx", all=[["file"]], private=[["file", "publish"]])
     with pytest.raises(SitegenError, match="'all' and 'private'"):
-        read_catalogue(sheet, [])
+        read(sheet)
 
 
 @pytest.mark.parametrize(
@@ -132,4 +151,4 @@ def test_a_bad_sheet_is_named_with_its_cause(tmp_path, name, data, message):
     if data is not None:
         (tmp_path / name).write_bytes(data)
     with pytest.raises(SitegenError, match=f"{name}.*{message}"):
-        read_catalogue(tmp_path / name, ["a.mp4"])
+        read(tmp_path / name)

@@ -1,0 +1,105 @@
+"""Sites that come without a ledger: one that release 0.1.0 built, and ours from elsewhere."""
+
+import shutil
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from tests.building.helpers import contents, with_chapters
+from tests.building.test_cutting import PROGRAMMES, TIMED
+
+PAGES = {"1962-harbour": "The harbour", "parade": "parade"}
+
+
+@pytest.fixture
+def released(archive):
+    """Scene 1 is hidden in the harbour, and the wedding (3 and 4) was withdrawn."""
+    with zipfile.ZipFile(Path(__file__).with_name("release-0.1.0.zip")) as kept:
+        kept.extractall(archive.folder)
+    archive.sheets = {name: archive.folder / f"{name}.csv" for name in ("catalogue", "corrections")}
+    return archive
+
+
+def assert_whole(archive):
+    assert archive.titles() == PAGES
+    assert (archive.pictured(), archive.played()) == ({0, 2, 5, 6}, {0, 1, 2, 5, 6})
+    assert all(
+        f"{a}/index.html" in archive.mentions(t)
+        for a, t in zip(PAGES, ("Gulls", "The band"), strict=True)
+    )
+
+
+@pytest.mark.parametrize("sheets", [True, False], ids=["sheets", "no sheets"])
+@pytest.mark.parametrize("masters", [True, False], ids=["masters", "no masters"])
+def test_a_released_site_opens_whole(released, masters, sheets):
+    report = released.build(None if masters else [], **released.sheets if sheets else {})
+    assert bool(report.failures) == (masters and not sheets)
+    assert_whole(released)
+    assert [name for name in contents(released.site) if ".sitegen" in name] == [
+        ".sitegen/site.json"
+    ]
+    assert not released.mentions("harbour.mp4")
+    assert not released.build(**released.sheets).failures
+    assert_whole(released)
+    assert len(released.build().unchanged) == 2
+
+
+def test_its_hidden_picture_and_withdrawal_outlast_their_rows(released):
+    released.sheet("corrections.csv", "file,time,action,text", "parade.mp4,0,caption,The band")
+    (released.tapes / "parade.mp4").rename(released.tapes / "renamed.mp4")
+    assert len(released.build(corrections=released.sheets["corrections"]).doubts) == 2
+    assert (released.pictured(), released.played()) == ({0, 2, 5, 6}, {0, 1, 2, 5, 6})
+    assert released.shots().keys() == PAGES.keys()
+
+
+def test_it_takes_edits_without_its_masters(released):
+    shutil.rmtree(released.tapes)
+    rows = ("harbour.mp4,1,,hide,", "tapes/1962/harbour.mp4,0,,hide,", "parade.mp4,1,2,withhold,")
+    assert not released.build([], corrections=released.fixes(*rows)).failures
+    assert (released.pictured(), released.played()) == ({2, 5}, {0, 1, 2, 5})
+    report = released.build([], catalogue=released.catalogue("harbour.mp4,,no", "parade.mp4,,yes"))
+    assert (report.removed, released.played()) == (["1962/harbour.mp4"], {5})
+    assert not (released.site / "1962-harbour").exists()
+
+
+def test_an_address_that_it_gave_up_goes_only_to_its_owner(released):
+    released.add("wedding.mov", "4 from the second")
+    rows = ("harbour.mp4,,yes", "parade.mp4,,yes", "wedding.mov,,yes", "wedding.mp4,,yes")
+    released.build(**released.sheets | {"catalogue": released.catalogue(*rows)})
+    assert released.played("wedding") == {3, 4}
+
+
+def test_what_a_master_carries_waits_for_accept_on_a_released_page(released):
+    with_chapters(released.tapes / "parade.mkv", scenes=(5, 6)).rename(
+        released.tapes / "parade.mp4"
+    )
+    assert "inside its master" in released.build(**released.sheets).doubts[0]
+    assert not released.mentions("Quay")
+    assert not released.build(accept=True).failures
+    assert released.mentions("Quay")
+
+
+@pytest.mark.parametrize("marker", [True, False], ids=["whole", "without dot-files"])
+def test_a_site_from_another_machine_keeps_its_pages_and_what_they_withhold(archive, marker):
+    archive.add("a.mp4", 4)
+    archive.add("b.mp4", 3)
+    catalogue = archive.catalogue(*PROGRAMMES, "b.mp4,,,Fair,yes,", header=TIMED)
+    rows = ("parade,1,2,withhold,", "b.mp4,1,,hide,")
+    archive.build(catalogue=catalogue, corrections=archive.fixes(*rows))
+    shutil.rmtree(archive.folder / "data")
+    if not marker:
+        shutil.rmtree(archive.site / ".sitegen")
+    assert len(archive.build(catalogue=catalogue).doubts) >= 2
+    assert (archive.pictured(), archive.played()) == ({2, 4, 5, 7}, {2, 3, 4, 5, 7})
+    assert not archive.build(corrections=archive.fixes(*rows)).failures
+    assert archive.shots().keys() == {"harbour", "parade", "fair"}
+    assert (archive.pictured(), archive.played()) == ({2, 4, 5, 7}, {2, 3, 4, 5, 7})
+
+
+def test_a_titled_page_from_elsewhere_is_withdrawn_without_its_master(archive):
+    archive.add("a.mp4")
+    archive.build(catalogue=archive.catalogue("a.mp4,Wedding,yes"))
+    shutil.rmtree(archive.folder / "data")
+    assert archive.build([], catalogue=archive.catalogue("a.mp4,Wedding,no")).removed
+    assert not archive.mentions("Wedding")
