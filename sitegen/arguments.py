@@ -72,6 +72,9 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
         argument_default=argparse.SUPPRESS,
     )
     _add_build_arguments(build)
+    _add_edit_arguments(
+        commands.add_parser("edit", help="review and correct a project in a browser")
+    )
     _add_serve_arguments(commands.add_parser("serve", help="preview a site on this machine"))
     _add_train_arguments(commands.add_parser("train", help="retrain a classifier on your pictures"))
     if words and words[0] not in commands.choices and Path(words[0]).exists():
@@ -170,6 +173,13 @@ def _add_build_arguments(parser: argparse.ArgumentParser) -> None:
         help=f"give up on a video after so long with no progress (default: {TIMEOUT_SECONDS:g})",
     )
     add("--scheduler", metavar="ADDRESS", help="analyse on this Dask cluster")
+
+
+def _add_edit_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--project", type=Path, metavar="FILE", help="a project file (default: sitegen.toml)")
+    add("--port", type=int, default=0, help="default: any free one")
+    add("--no-browser", action="store_true", help="only print the editor's address")
 
 
 def _add_serve_arguments(parser: argparse.ArgumentParser) -> None:

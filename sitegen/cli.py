@@ -26,9 +26,9 @@ def main(words: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")  # A path may not suit its encoding.
     atexit.register(gc.freeze)  # Spares a last search for garbage, which only delays the exit.
     arguments = parse_arguments(sys.argv[1:] if words is None else words)
-    command = {"init": _init, "build": _build, "serve": _serve, "train": _train}[arguments.command]
+    commands = {"init": _init, "build": _build, "edit": _edit, "serve": _serve, "train": _train}
     try:
-        return command(arguments)
+        return commands[arguments.command](arguments)
     except SitegenError as error:
         say(f"error: {error}")
         return WRONG_CALL
@@ -77,6 +77,22 @@ def _build(arguments: Namespace) -> int:
     if report.index.is_file() and not report.dry_run:
         print(report.index)
     return SOME_FAILED if report.failures else 0
+
+
+def _edit(arguments: Namespace) -> int:
+    import webbrowser
+    from threading import Thread
+
+    from sitegen.editor.app import editor_server
+
+    server, address = editor_server(arguments.project or Path(PROJECT_FILE), arguments.port)
+    with server, suppress(KeyboardInterrupt):
+        say("The editor is at this address, for this machine only. Press Ctrl-C to stop.")
+        print(address, flush=True)
+        if not arguments.no_browser:  # Some browsers do not return until they are closed.
+            Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        server.serve_forever()
+    return 0
 
 
 def _serve(arguments: Namespace) -> int:

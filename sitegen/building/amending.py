@@ -26,7 +26,7 @@ def amend(
     step: Step, rows: Sequence[Correction], disputes: list[str], sheets: Sheets, duration: Duration
 ) -> Step:
     video, doubts, items = step.video, [*step.doubts, *disputes], []
-    meant = [{item.id for item in _meant_by(row, step.wanted.items)} for row in rows]
+    meant = [{item.id for item in meant_by(row, step.wanted.items)} for row in rows]
     before = {item.id: item for item in video.known.items}
     for item in step.wanted.items:
         own = [row for row, keys in zip(rows, meant, strict=True) if item.id in keys]
@@ -52,7 +52,7 @@ def amend(
     return Step(video, sure, wanted, (*dict.fromkeys(doubts),), step.failure or HOSTED * hosted)
 
 
-def _meant_by(row: Correction, items: Sequence[Item]) -> Sequence[Item]:
+def meant_by(row: Correction, items: Sequence[Item]) -> Sequence[Item]:
     if named := [item for item in items if name_key(row.file) in page_names(item)]:
         return named
     published = [item for item in items if item.published]

@@ -1,17 +1,21 @@
 """A project as the editor shows it. Nothing here changes the site or the ledger."""
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from sitegen.building.amending import meant_by
 from sitegen.building.drafting import Drafter
 from sitegen.building.planning import make_plan
 from sitegen.building.report import OnProgress
 from sitegen.building.revising import uncorrected, with_subtitle_files
+from sitegen.building.rows import place_corrections
 from sitegen.building.sheets import read_sheets
 from sitegen.building.steps import Plan, Step
 from sitegen.building.survey import Survey, take_survey
+from sitegen.curation.corrections import Correction
 from sitegen.errors import SitegenError
 from sitegen.project.request import Request
 from sitegen.store.records import Item, Status
@@ -30,9 +34,28 @@ class Review:
 
     def with_sheets_reread(self) -> "Review":
         """Far quicker than a new review, as no master is sought or read."""
-        survey = self.survey
-        survey = replace(survey, sheets=read_sheets(survey.options, survey.request))
+        request = replace(self.survey.request)  # A new one reads the project file again.
+        options = request.options(self.survey.ledger.state.options)
+        if replace(options, corrections=()) != replace(self.survey.options, corrections=()):
+            return review(request)
+        sheets = read_sheets(options, request)
+        survey = replace(self.survey, request=request, options=options, sheets=sheets)
         return Review(survey, make_plan(survey))
+
+    def corrections_by_item(self, rows: Iterable[Correction]) -> dict[str, list[Correction]]:
+        """The rows by the id of their item or, if they might mean several, of their master."""
+        items = {step.video.known.id: step.wanted.items for step in self.plan.steps}
+        placed = place_corrections(rows, [step.video for step in self.plan.steps], items)
+        found = defaultdict(list)
+        for master, own in placed.rows.items():
+            for row in own:
+                try:
+                    keys = [item.id for item in meant_by(row, items[master])]
+                except SitegenError:
+                    keys = []
+                for key in keys or [master]:
+                    found[key].append(row)
+        return found
 
 
 @dataclass(frozen=True)
@@ -51,8 +74,8 @@ def review(request: Request, progress: OnProgress = lambda _: None) -> Review:
     return Review(survey, make_plan(survey))
 
 
-def material(review: Review, step: Step, item: Item) -> Material | None:
-    """An item's material, if that is to be had with no decoding."""
+def material(review: Review, step: Step, item: Item, playable: bool = True) -> Material | None:
+    """An item's material, if that is to be had with no decoding. It need not be `playable`."""
     survey, (drafter, uncut) = review.survey, _uncut(review, step, item)
     made, old = drafter.planned(uncut), drafter.known.made.get(item.id)
     if (basis := drafter.basis(uncut, made)) is None:
@@ -65,8 +88,7 @@ def material(review: Review, step: Step, item: Item) -> Material | None:
         folders += [survey.options.output / item.address] * (old.analysis == made.analysis)
         if VIDEO_FILE in made.files and (old.copy == made.copy or not source):
             video = survey.options.output / item.address / VIDEO_FILE
-    video = video or survey.cache.find_copy(made.copy)
-    if source and not video:
+    if playable and not (video := video or survey.cache.find_copy(made.copy)) and source:
         return None
     return Material(uncorrected(basis, survey.options), tuple(folders), video)
 

@@ -53,6 +53,8 @@ def save(changes: Sequence[Change], forms: Mapping[Path, Form]) -> None:
     sheets = dict.fromkeys(change.sheet for change in changes)
     for sheet in filter(is_workbook, sheets):
         raise SitegenError(f"{sheet}: the editor never rewrites a workbook. Make the change there.")
+    for sheet in sheets.keys() - forms.keys():
+        raise Overtaken(f"{sheet} is no longer one of the project's sheets.")
     while True:
         texts = [_changed(CsvText(sheet, forms[sheet]), changes) for sheet in sheets]
         with ExitStack() as stack:

@@ -62,7 +62,7 @@ def write_script(target: Path, scripts: Sequence[str], site: SiteSettings) -> st
 def write_template(
     template: str, target: Path, site: SiteSettings, context: dict[str, object]
 ) -> None:
-    target.write_bytes(_render(template, site, context).encode())
+    target.write_bytes(render_template(template, site, context).encode())
 
 
 def check_site_settings(site: SiteSettings) -> None:
@@ -80,7 +80,8 @@ def check_site_settings(site: SiteSettings) -> None:
 
 def compile_templates(site: SiteSettings) -> None:
     """Do now, while there is time to spare, the compiling that the first pages would wait for."""
-    _compile((path.relative_to(TEMPLATES).as_posix() for path in TEMPLATES.rglob("*.html")), site)
+    names = (path.relative_to(TEMPLATES).as_posix() for path in TEMPLATES.rglob("*.html"))
+    _compile((name for name in names if not name.startswith("editor/")), site)
 
 
 def _compile(templates: Iterable[str], site: SiteSettings) -> None:
@@ -92,7 +93,7 @@ def _compile(templates: Iterable[str], site: SiteSettings) -> None:
         raise _template_error(error, site) from error
 
 
-def _render(template: str, site: SiteSettings, context: dict[str, object]) -> str:
+def render_template(template: str, site: SiteSettings, context: dict[str, object]) -> str:
     try:
         return _environment(site).get_template(template).render(context)
     except SitegenError:

@@ -81,7 +81,7 @@ export function createPictures(store) {
     const first = tileOfTime(group.start);
     uncover(first, tileOfTime(state.film.starts[group.last]));
     setTabStop(first);
-    findAll("button", first).find((button) => groupName(button.group) === name)
+    findAll(".open, .close", first).find((button) => groupName(button.group) === name)
       .focus({ preventScroll: true });
   }
 

@@ -1,0 +1,100 @@
+"""Each page's summary, pictures and playable copy, made ready when it is first opened."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+from threading import Lock
+
+from sitegen.building.report import OnProgress, Progress, Stage
+from sitegen.building.reviewing import Material, material, prepare
+from sitegen.building.revising import revise
+from sitegen.curation.applying import Corrected
+from sitegen.curation.corrections import Correction
+from sitegen.editor.pages import Page
+from sitegen.editor.project import Project
+from sitegen.editor.tasks import Task
+from sitegen.errors import SitegenError
+from sitegen.store.records import Basis
+from sitegen.summary import Summary, thumbnail_path
+
+MOST_HELD = 8
+
+
+class Materials:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._held: dict[tuple[str, str], tuple[Material, int]] = {}
+        self._tasks: dict[str, Task[Material]] = {}
+        self._decoding: defaultdict[str, Lock] = defaultdict(Lock)
+
+    def ready(self, page: Page) -> Material | None:
+        key = page.key, page.step.video.now.content
+        found, written = self._held.get(key, (None, 0))
+        # Publishing moves the copy from the cache to the site, and may replace it with a cut one.
+        if found is None or _written(found.video) != written:
+            found = material(self._project.review, page.step, page.item)
+        if found:
+            others = [each for each in self._held.items() if each[0] != key]
+            self._held = dict([*others, (key, (found, _written(found.video)))][-MOST_HELD:])
+        return found
+
+    def needed(self, page: Page) -> Material:
+        if found := self.ready(page):
+            return found
+        raise SitegenError("This video has to be made ready again. Reload the page.")
+
+    def without_video(self, page: Page) -> Material | None:
+        return material(self._project.review, page.step, page.item, playable=False)
+
+    def preparing(self, page: Page) -> Task[Material]:
+        """The task that is making the page ready. One that has failed is not tried again."""
+
+        def work(progress: OnProgress) -> Material:
+            def tick(fraction: float) -> None:
+                progress(Progress(Stage.ANALYSING, fraction))
+
+            with self._decoding[page.tape_key]:
+                return prepare(self._project.review, page.step, page.item, tick)
+
+        task = self._tasks.get(page.key)
+        if task is None or task.result:
+            task = self._tasks[page.key] = Task(page.file, work)
+        return task
+
+    def failure(self, page: Page) -> str:
+        return self._tasks[page.key].error if page.key in self._tasks else ""
+
+    def forget_failures(self) -> None:
+        self._tasks = {key: task for key, task in self._tasks.items() if not task.error}
+
+
+def corrected(
+    project: Project, page: Page, start: Summary, rows: Sequence[Correction]
+) -> Corrected:
+    """The summary that a build would publish."""
+    inherited = None if page.step.video.source else page.item.inherited
+    item = replace(page.item, corrections=tuple(rows), inherited=inherited)
+    return revise(Basis(start), item, page.step.wanted.name, project.options)
+
+
+def thumbnail(found: Material, time: float) -> bytes | None:
+    """The picture at that time, taken from the video if the analysis did not choose it."""
+    for folder in found.pictures:
+        if (path := folder / thumbnail_path(time)).is_file():
+            return path.read_bytes()
+    if found.video and time <= found.summary.source.duration:
+        return _grabbed(found.video, _written(found.video), time, found.summary.thumbnail_size)
+    return None
+
+
+@lru_cache(maxsize=256)
+def _grabbed(video: Path, _written: int, time: float, size: tuple[int, int]) -> bytes:
+    from sitegen.video.grab import grab_thumbnail
+
+    return grab_thumbnail(video, time, size)
+
+
+def _written(video: Path | None) -> int:
+    return video.stat().st_mtime_ns if video and video.is_file() else 0
