@@ -8,10 +8,11 @@ from pathlib import Path
 
 from sitegen.classifiers.weights import Classifiers, load_classifiers
 from sitegen.keyframes.select import pick_keyframes
+from sitegen.postprocess.cards import page_of
+from sitegen.postprocess.features import measure
+from sitegen.postprocess.highlights import appeal
 from sitegen.postprocess.levels import arrange
-from sitegen.postprocess.removal import judge
-from sitegen.postprocess.scenes import semantic_signatures
-from sitegen.postprocess.signatures import edge_layout, pictorial_signatures
+from sitegen.postprocess.removal import judge, judge_in_time
 from sitegen.postprocess.snow import with_moments
 from sitegen.records import Analysis, Candidate, Described, Frames, Sample, Transition
 from sitegen.settings import AnalysisSettings, Settings
@@ -73,10 +74,11 @@ def summarise_part(
     if not described:
         nearest = min(whole.described, key=lambda each: abs(each.time - start))
         described = [replace(nearest, time=duration / 2)]
-    cuts = (round(transition.boundary - start, 3) for transition in whole.transitions)
+    transitions = [Transition(each.start - start, each.end - start) for each in whole.transitions]
+    cuts = (round(transition.boundary, 3) for transition in transitions)
     boundaries = sorted({0.0, duration, *(cut for cut in cuts if 0 < cut < duration)})
     shots = tuple(Shot(*edges) for edges in pairwise(boundaries))
-    levels = arrange(described, shots, settings.as_published)
+    levels = arrange(described, shots, settings.as_published, transitions)
     return Summary(
         source=replace(reading.source, duration=duration),
         warnings=(*reading.warnings, *levels.warnings),
@@ -87,6 +89,9 @@ def summarise_part(
         default_level=levels.default_level,
         merge_costs=levels.merge_costs,
         fisher_index=levels.fisher_index,
+        poster=levels.highlights[0],
+        highlights=tuple(levels.keyframes[index].time for index in levels.highlights),
+        chapters=levels.chapters,
     )
 
 
@@ -100,16 +105,21 @@ def _noting(
 
 
 def describe(candidates: Iterator[Candidate], classifiers: Classifiers) -> Iterator[Described]:
+    network, appearance = classifiers.network, classifiers.appearance
     while batch := list(islice(candidates, _BATCH)):
-        pictures = [candidate.sample.picture for candidate in batch]
-        pictorial = pictorial_signatures(pictures)
-        semantic = semantic_signatures(pictures, pictorial, classifiers.forest)
+        features = measure([candidate.sample.picture for candidate in batch])
+        semantic = classifiers.forest.classify(features.scene)
         for index, candidate in enumerate(batch):
+            sample, picture = candidate.sample, candidate.sample.picture
             yield Described(
-                time=candidate.sample.time,
+                time=sample.time,
                 seconds=candidate.seconds,
-                verdict=judge(pictures[index], classifiers.network, candidate.sample.moment),
-                pictorial=pictorial[index],
+                verdict=judge_in_time(sample, judge(features.removal[index], network), network),
+                pictorial=features.pictorial[index],
                 semantic=semantic[index],
-                layout=edge_layout(pictures[index]),
+                layout=features.layout[index],
+                embedding=appearance.embed(features.appearance[index]),
+                appeal=appeal(picture),
+                aspect=picture.shape[1] / picture.shape[0],
+                page=page_of(picture) if appearance.is_card(features.appearance[index]) else None,
             )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from sitegen.summary import Keyframe, Reason, RemovedFrame
+from sitegen.summary import Chapter, Keyframe, Reason, RemovedFrame
 
 Pixels = NDArray[np.uint8]
 Floats = NDArray[np.float32]
@@ -91,6 +91,14 @@ class Described:
     """(3,) the probabilities of indoor, outdoor and close-up."""
     layout: Floats
     """(96,) the picture's edges by place and direction."""
+    embedding: Floats
+    """At unit length. Pictures of like subjects have near ones."""
+    appeal: float
+    """How clear and well lit it is, from 0 to 1."""
+    aspect: float
+    """Width over height, inside any borders."""
+    page: Pixels | None
+    """A title card or a slide in miniature; None for any other picture."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,4 +121,7 @@ class Levels:
     default_level: int
     merge_costs: tuple[float, ...]
     fisher_index: tuple[float, ...]
+    chapters: tuple[Chapter, ...]
+    highlights: tuple[int, ...]
+    """Indices into `keyframes`, the poster first."""
     warnings: tuple[str, ...]

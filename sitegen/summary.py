@@ -141,7 +141,8 @@ class Summary:
 
     `video` is the copy's path or a hosted video's address. `merge_costs[k]` is the cost of
     reaching level k and `fisher_index[k]` rates a stop there; the second ends sooner.
-    `poster` is an index into `keyframes`, or null for the last survivor.
+    `highlights` are the times of the pictures that best introduce the video, best first.
+    `poster` is an index into `keyframes`, or null for the best highlight that is left.
     """
 
     format: Literal[1] = 1
@@ -156,6 +157,7 @@ class Summary:
     merge_costs: tuple[float, ...] = ()
     fisher_index: tuple[float, ...] = ()
     poster: int | None = None
+    highlights: tuple[float, ...] = ()
     details: Details = Details()
     subtitles: tuple[Subtitles, ...] = ()
     chapters: tuple[Chapter, ...] = ()
@@ -169,7 +171,14 @@ class Summary:
     def poster_frame(self) -> Keyframe:
         if self.poster is not None:
             return self.keyframes[self.poster]
-        return max(self.keyframes, key=lambda keyframe: keyframe.last_level)
+        return self.highlight_frames[0]
+
+    @property
+    def highlight_frames(self) -> list[Keyframe]:
+        """The highlights that are still keyframes or, failing any, all by how long they survive."""
+        by_time = {keyframe.time: keyframe for keyframe in self.keyframes}
+        left = [by_time[time] for time in self.highlights if time in by_time]
+        return left or sorted(self.keyframes, key=lambda keyframe: -keyframe.last_level)
 
     def spans(self, level: int) -> list[Span]:
         """What a level shows, in time order. The spans tile the video."""

@@ -1,1 +1,1 @@
-"""The junk network and the scene forest, and their weights."""
+"""The junk network, the scene forest and the model of appearance, and their weights."""

@@ -8,6 +8,7 @@ from zipfile import BadZipFile
 import numpy as np
 from numpy.lib.npyio import NpzFile
 
+from sitegen.classifiers.appearance import Appearance, load_appearance
 from sitegen.classifiers.forest import Forest
 from sitegen.classifiers.network import Network
 from sitegen.errors import SitegenError
@@ -25,6 +26,7 @@ Model = TypeVar("Model", Network, Forest)
 class Classifiers:
     network: Network
     forest: Forest
+    appearance: Appearance
 
 
 def load_classifiers(folder: Path | None) -> Classifiers:
@@ -35,7 +37,7 @@ def load_classifiers(folder: Path | None) -> Classifiers:
             f"{folder}: not a folder with junk.npz or scenes.npz in it. "
             "Give the folder that `sitegen train` wrote."
         )
-    return Classifiers(_load(folder, Network), _load(folder, Forest))
+    return Classifiers(_load(folder, Network), _load(folder, Forest), load_appearance())
 
 
 def save_weights(model: Network | Forest, folder: Path) -> Path:

@@ -1,6 +1,6 @@
 """Which level a visitor sees first. `costs[k]` is the cost of reaching level k, from 0."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence, Set
 
 import numpy as np
 
@@ -12,12 +12,18 @@ END_LEVELS = 2
 LEAST_SPREAD = 1e-6  # Eq. 12 would divide by zero where each group's costs are equal.
 
 
-def level_of_new_views(picks: Sequence[Pick]) -> int:
-    """The level that shows each view once, or the most telling of them if they are too many.
+def shown_first(picks: Sequence[Pick], groups: Iterable[Set[int]]) -> tuple[list[Pick], int]:
+    """The picks with those of the default level in front, and that level.
 
-    Fisher's index parts the costs in two even where no shot repeats another.
+    It shows the best keyframe of each of the `groups`, and then each view once, or the most
+    telling of them if they are too many. Fisher's index parts the costs in two even where no
+    shot repeats another.
     """
-    return len(picks) - min(sum(pick.is_new for pick in picks), MOST_SHOWN)
+    turns = {pick.index: turn for turn, pick in enumerate(picks)}
+    shown = {min(turns[index] for index in group) for group in groups if group}
+    others = (turn for turn, pick in enumerate(picks) if pick.is_new and turn not in shown)
+    shown.update(list(others)[: max(MOST_SHOWN - len(shown), 0)])
+    return sorted(picks, key=lambda pick: turns[pick.index] not in shown), len(picks) - len(shown)
 
 
 def fisher_index(costs: Sequence[float]) -> list[float]:

@@ -1,17 +1,27 @@
-"""From judged keyframes to a summary's levels: spans, hierarchy and default level."""
+"""From judged keyframes to a summary's levels: spans, chapters, hierarchy and default level."""
 
-from collections.abc import Sequence
+from bisect import bisect_right
+from collections.abc import Collection, Sequence
+from itertools import pairwise
 
-from sitegen.postprocess.default_level import fisher_index, fisher_level, level_of_new_views
+from sitegen.postprocess.cards import group_cards
+from sitegen.postprocess.chapters import find_chapters
+from sitegen.postprocess.default_level import fisher_index, fisher_level, shown_first
 from sitegen.postprocess.hierarchy import Merge, merge_by_complete_link
+from sitegen.postprocess.highlights import choose_highlights
 from sitegen.postprocess.likeness import looks_of
 from sitegen.postprocess.ranking import merge_by_rank, rank
 from sitegen.postprocess.spans import Piece, split_shots, widen
-from sitegen.records import Described, Levels
-from sitegen.summary import Keyframe, RemovedFrame, Shot, thumbnail_path
+from sitegen.records import Described, Levels, Transition
+from sitegen.summary import Chapter, Keyframe, RemovedFrame, Shot, thumbnail_path
 
 
-def arrange(described: Sequence[Described], shots: Sequence[Shot], as_published: bool) -> Levels:
+def arrange(
+    described: Sequence[Described],
+    shots: Sequence[Shot],
+    as_published: bool,
+    transitions: Collection[Transition] = (),
+) -> Levels:
     """Set junk aside and group the rest. `described` is in time order and is not empty."""
     reasons = [frame.verdict.reason for frame in described]
     warnings = []
@@ -25,16 +35,29 @@ def arrange(described: Sequence[Described], shots: Sequence[Shot], as_published:
     kept = [index for index, reason in enumerate(reasons) if not reason]
     junk = [(piece, reason) for piece, reason in zip(pieces, reasons, strict=True) if reason]
     frames = [described[index] for index in kept]
-    spans = widen([pieces[index] for index in kept], [piece for piece, _ in junk], shots)
+    own = [pieces[index] for index in kept]
+    spans = widen(own, [piece for piece, _ in junk], shots)
+
+    shot_numbers = [span.shot for span in spans]
+    looks, cards = looks_of(frames, shot_numbers), group_cards(frames, shot_numbers)
+    picks = rank(looks, [frame.seconds for frame in frames], cards)
+    highlights = choose_highlights(frames, looks, picks, cards)
+    openers = find_chapters(frames, own, looks, transitions, shots[-1].end)
+    chapter_of = [bisect_right(openers, index) for index in range(len(frames))]
 
     if as_published:
         merges = merge_by_complete_link(frames)
         default_level = fisher_level(_costs(merges))
+        # The paper's level stands, so a chapter that it leaves without a picture is given up.
+        hidden = {merge.child for merge in merges[:default_level]}
+        pictured = {number for index, number in enumerate(chapter_of) if index not in hidden}
+        openers = [index for index in openers if chapter_of[index] in pictured]
     else:
-        looks = looks_of(frames, [span.shot for span in spans])
-        picks = rank(looks, [frame.seconds for frame in frames])
-        merges = merge_by_rank(looks, picks)
-        default_level = level_of_new_views(picks)
+        title = {index for index, first in cards.items() if first == next(iter(cards))}
+        chapters = (set(range(*ends)) for ends in pairwise([*openers, len(frames)]))
+        picks, default_level = shown_first(picks, [title, *chapters])
+        merges = merge_by_rank(looks, picks, chapter_of)
+    edges = [0.0, *(own[index].start for index in openers[1:]), shots[-1].end] if openers else []
     return Levels(
         keyframes=_keyframes(spans, merges),
         removed=tuple(
@@ -44,6 +67,8 @@ def arrange(described: Sequence[Described], shots: Sequence[Shot], as_published:
         default_level=default_level,
         merge_costs=_shortened(_costs(merges)),
         fisher_index=_shortened(fisher_index(_costs(merges))),
+        chapters=tuple(Chapter(*ends) for ends in pairwise(edges)),
+        highlights=tuple(highlights),
         warnings=tuple(warnings),
     )
 

@@ -1,7 +1,10 @@
 """How alike two keyframes are, from 0 to 1. This takes the place of eq. 8 by default.
 
+There are two questions. Whether they are the same view decides what is a repeat. How far one can
+stand for the other, as any two shots of a football match can, decides the coarse levels.
+
 The paper's products of distances vanish when two of the three do, as in monochrome film. Here
-the parts add up instead, each measured against its usual size between two shots of one film.
+the parts add up instead.
 """
 
 from collections.abc import Sequence
@@ -15,38 +18,68 @@ from sitegen.records import Described
 
 Doubles = NDArray[np.float64]
 
+# For views. Each part is measured against its usual size between two shots of one film.
 COLOUR_WEIGHT = 2.5
 WAVELET_WEIGHT = 0.2
 LAYOUT_WEIGHT = 6.0
 SEMANTIC_WEIGHT = 0.5
 FAINTEST_TEXTURE = 0.003  # In luma from 0 to 1. Below this lies the codec's noise.
+
+# For subjects.
+EMBEDDING_WEIGHT = 0.35
+SUBJECT_COLOUR_WEIGHT = 0.1
+UNRELATED = 0.8  # The usual squared distance between pictures that have nothing in common.
+
 SAME_SHOT = 0.5  # What differs within a shot is mostly movement, so it counts for less.
 
 
 @dataclass(frozen=True, eq=False)
 class Looks:
-    """Keyframes as (n, d) points, near if they look alike, and the (n,) numbers of their shots."""
+    """Keyframes as (n, d) points in two spaces, and the (n,) numbers of their shots."""
 
-    points: Doubles
+    views: Doubles
+    subjects: Doubles
     shots: NDArray[np.intp]
 
 
 def looks_of(frames: Sequence[Described], shots: Sequence[int]) -> Looks:
     """Histograms are compared by their roots (Hellinger's distance), and textures by ratio."""
     pictorial = np.array([frame.pictorial for frame in frames])
-    parts = [
-        (COLOUR_WEIGHT, np.sqrt(pictorial[:, COLOURS])),
+    colours = np.sqrt(pictorial[:, COLOURS])
+    views = _joined(
+        (COLOUR_WEIGHT, colours),
         (WAVELET_WEIGHT, np.log(pictorial[:, WAVELETS] + FAINTEST_TEXTURE)),
         (LAYOUT_WEIGHT, np.sqrt([frame.layout for frame in frames])),
         (SEMANTIC_WEIGHT, np.array([frame.semantic for frame in frames])),
-    ]
-    points = np.hstack([weight**0.5 * part for weight, part in parts], dtype=np.float64)
-    return Looks(points, np.array(shots))
+    )
+    subjects = _joined(
+        (EMBEDDING_WEIGHT, np.array([frame.embedding for frame in frames])),
+        (SUBJECT_COLOUR_WEIGHT, colours),
+    )
+    return Looks(views, subjects, np.array(shots))
 
 
-def likeness(looks: Looks, index: int, others: slice | list[int]) -> Doubles:
+def same_view(looks: Looks, index: int, others: slice | list[int]) -> Doubles:
     """Of one keyframe to each of the others: 1 for the same picture, under 0.1 for unlike shots."""
-    gaps = looks.points[others] - looks.points[index]
-    squared = np.einsum("ij,ij->i", gaps, gaps)
-    squared[looks.shots[others] == looks.shots[index]] *= SAME_SHOT
-    return np.asarray(np.exp(-squared))
+    return np.exp(-_squared_distances(looks.views, looks.shots, index, others))
+
+
+def same_subject(looks: Looks, index: int, others: slice | list[int]) -> Doubles:
+    """The like, but it falls in step with the distance, so that a distant likeness still counts."""
+    squared = _squared_distances(looks.subjects, looks.shots, index, others)
+    return np.maximum(1 - squared / UNRELATED, 0)
+
+
+def _squared_distances(
+    points: Doubles, shots: NDArray[np.intp], index: int, others: slice | list[int]
+) -> Doubles:
+    point, rest = points[index], points[others]
+    squared: Doubles = (np.vecdot(rest, rest) - 2 * np.vecdot(rest, point) + point @ point).round(
+        12
+    )
+    squared[shots[others] == shots[index]] *= SAME_SHOT
+    return squared
+
+
+def _joined(*parts: tuple[float, np.ndarray]) -> Doubles:
+    return np.hstack([weight**0.5 * part for weight, part in parts], dtype=np.float64)

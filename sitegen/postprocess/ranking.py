@@ -5,13 +5,13 @@ sampling. Here a keyframe counts for all that it resembles, and for how long tha
 """
 
 import heapq
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from sitegen.postprocess.hierarchy import Merge
-from sitegen.postprocess.likeness import Looks, likeness
+from sitegen.postprocess.likeness import Doubles, Looks, same_subject, same_view
 
 REACH = 128  # Keyframes to either side. A view that returns after more is new again.
 SAME_VIEW = 0.6  # The likeness at which a keyframe has nothing left to add.
@@ -27,25 +27,33 @@ class Pick:
     is_new: bool
 
 
-def rank(looks: Looks, seconds: Sequence[float]) -> list[Pick]:
+def weights_of(looks: Looks, seconds: Sequence[float]) -> Doubles:
+    """Each keyframe's share of the root of its shot's length, so a long take drowns nothing."""
+    return np.asarray(seconds / np.sqrt(np.bincount(looks.shots, seconds)[looks.shots]))
+
+
+def rank(looks: Looks, seconds: Sequence[float], cards: Mapping[int, int]) -> list[Pick]:
     """Every keyframe, the most telling first. New views come before all repeats.
 
-    A keyframe weighs the root of its seconds, so that a long take does not drown all else. In
-    judging what is new it weighs at least 1, so that a brief shot is not lost for being brief.
+    In judging what is new a keyframe weighs at least 1, so that a brief shot is not lost for
+    being brief. The first pick of each group of `cards` is new, whatever it looks like.
     """
-    weights = np.sqrt(seconds)
-    novelty_weights = np.maximum(weights, 1) / SAME_VIEW
+    weights = weights_of(looks, seconds)
+    novelty_weights = np.maximum(np.sqrt(seconds), 1) / SAME_VIEW
     windows = [slice(max(index - REACH, 0), index + REACH + 1) for index in range(len(seconds))]
-    alike = [likeness(looks, index, window) for index, window in enumerate(windows)]
-    covered = np.zeros(len(seconds))  # Each keyframe's likeness to the nearest pick.
+    subjects = [same_subject(looks, index, window) for index, window in enumerate(windows)]
+    views = [same_view(looks, index, window) for index, window in enumerate(windows)]
+    covered, seen = np.zeros((2, len(seconds)))  # Each one's likeness to the picks, in both ways.
+    unread = set(cards.values())
 
     def priority(index: int) -> tuple[bool, float, int]:
         """The least goes first. Rounding lets the earlier keyframe win a tie on any machine."""
         window = windows[index]
-        gain = np.maximum(alike[index] - covered[window], 0)
-        unseen = np.maximum(SAME_VIEW - covered[window], 0)
-        novelty = float(np.minimum(gain, unseen) @ novelty_weights[window])
-        return novelty < LEAST_NOVELTY, -round(float(gain @ weights[window]), 9), index
+        gain = np.maximum(subjects[index] - covered[window], 0)
+        unseen = np.maximum(np.minimum(views[index], SAME_VIEW) - seen[window], 0)
+        novelty = float(unseen @ novelty_weights[window])
+        is_new = novelty >= LEAST_NOVELTY or cards.get(index) in unread
+        return not is_new, -round(float(gain @ weights[window]), 9), index
 
     # Gains only shrink, so a stale entry need not be looked at until it comes to the top.
     queue = sorted(map(priority, range(len(seconds))))
@@ -56,16 +64,19 @@ def rank(looks: Looks, seconds: Sequence[float]) -> list[Pick]:
             heapq.heapreplace(queue, fresh)
             continue
         heapq.heappop(queue)
-        picks.append(Pick(index, 1 - float(covered[index]), not is_repeat))
+        picks.append(Pick(index, 1 - float(seen[index]), not is_repeat))
+        unread.discard(cards.get(index, -1))
         window = windows[index]
-        covered[window] = np.maximum(covered[window], alike[index])
+        covered[window] = np.maximum(covered[window], subjects[index])
+        seen[window] = np.maximum(seen[window], views[index])
     return picks
 
 
-def merge_by_rank(looks: Looks, picks: Sequence[Pick]) -> list[Merge]:
-    """Hide the last pick first. Its span goes to the more alike neighbour, same shot first.
+def merge_by_rank(looks: Looks, picks: Sequence[Pick], chapters: Sequence[int]) -> list[Merge]:
+    """Hide the last pick first. A level costs the greatest difference of any hidden so far.
 
-    A level costs the greatest difference of any keyframe hidden so far.
+    A span goes to a neighbour in the same one of `chapters`, then to one in the same shot, then
+    to the more alike.
     """
     count = len(picks)
     before, after = list(range(-1, count)), list(range(1, count + 2))
@@ -75,9 +86,9 @@ def merge_by_rank(looks: Looks, picks: Sequence[Pick]) -> list[Merge]:
         earlier, later = before[child], after[child]
         after[earlier], before[later] = later, earlier
         neighbours = [index for index in (earlier, later) if 0 <= index < count]
-        claims = likeness(looks, child, neighbours) + (
-            looks.shots[neighbours] == looks.shots[child]
-        )
+        claims = same_view(looks, child, neighbours)
+        claims += looks.shots[neighbours] == looks.shots[child]
+        claims += [2 * (chapters[index] == chapters[child]) for index in neighbours]
         cost = max(cost, pick.difference)
         merges.append(Merge(child, neighbours[claims.argmax()], cost))
     return merges

@@ -1,11 +1,13 @@
 """The removal of meaningless keyframes (Ciocca and Schettini, section II.A)."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
 from sitegen.classifiers.network import Network
 from sitegen.postprocess import attention, quality, snow
-from sitegen.records import Floats, Pixels, Verdict
+from sitegen.records import Floats, Pixels, Sample, Verdict
 from sitegen.summary import Reason
 
 WORKING_SIZE = (128, 96)
@@ -13,22 +15,24 @@ CENTRAL_SHARE = 6  # Its place among the features.
 REMOVAL_PROBABILITY = 0.7  # Above a half, because losing content is the worse error.
 
 
-def judge(picture: Pixels, network: Network, moment: Pixels | None = None) -> Verdict:
-    """Whether an RGB picture is junk, and of what kind. `moment` is that of its `Sample`.
-
-    Time has the last word on snow: what lasts is not snow, and what does not last gets a second
-    look, without any bars that roll over it.
-    """
-    features = removal_features(picture)
+def judge(features: Floats, network: Network) -> Verdict:
+    """Whether a picture is junk, and of what kind, by its `removal_features` alone."""
     probability, reason = network.classify(features)
-    if moment is not None and len(moment) > 1:
-        if not snow.shares_nothing(moment):
-            probability = 0.0 if reason is Reason.SNOW else probability
-        elif probability <= REMOVAL_PROBABILITY:
-            second = network.classify(removal_features(snow.without_bars(picture)))
-            probability, reason = second if second[1] is Reason.SNOW else (probability, reason)
     removed = probability > REMOVAL_PROBABILITY
     return Verdict(reason if removed else None, probability, float(features[CENTRAL_SHARE]))
+
+
+def judge_in_time(sample: Sample, verdict: Verdict, network: Network) -> Verdict:
+    """Revise the verdict on a sample's one frame by the frames around it.
+
+    What lasts is not snow. What does not last gets a second look, without any rolling bars.
+    """
+    if sample.moment is None or len(sample.moment) < 2 or verdict.reason not in (None, Reason.SNOW):
+        return verdict
+    if not snow.shares_nothing(sample.moment):
+        return replace(verdict, reason=None)
+    second = judge(removal_features(snow.without_bars(sample.picture)), network)
+    return second if second.reason is Reason.SNOW else verdict
 
 
 def removal_features(picture: Pixels) -> Floats:

@@ -8,17 +8,9 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from sitegen.classifiers.forest import SCENES, Forest
 from sitegen.postprocess import local_measures
 from sitegen.postprocess.signatures import COLOURS, EDGES, WAVELETS
 from sitegen.records import Floats, Pixels
-
-
-def semantic_signatures(pictures: Sequence[Pixels], pictorial: Floats, forest: Forest) -> Floats:
-    """(n, 3) probabilities that sum to 1, given n RGB pictures and their pictorial signatures."""
-    if not len(pictures):
-        return np.empty((0, len(SCENES)), np.float32)
-    return forest.classify(scene_features(pictures, pictorial))
 
 
 def scene_features(pictures: Sequence[Pixels], pictorial: Floats) -> Floats:

@@ -13,9 +13,8 @@ from sklearn.datasets import load_sample_image
 
 from sitegen.classifiers.forest import SCENES
 from sitegen.classifiers.weights import load_classifiers
-from sitegen.postprocess.removal import judge
-from sitegen.postprocess.scenes import semantic_signatures
-from sitegen.postprocess.signatures import pictorial_signatures
+from sitegen.postprocess.features import measure
+from sitegen.postprocess.removal import judge, removal_features
 from sitegen.summary import Reason
 from sitegen.training.drawing import resized
 
@@ -55,7 +54,11 @@ def sample(picture):
 
 
 def semantic(pictures):
-    return semantic_signatures(pictures, pictorial_signatures(pictures), SHIPPED.forest)
+    return SHIPPED.forest.classify(measure(pictures).scene)
+
+
+def verdict_on(picture, network=SHIPPED.network):
+    return judge(removal_features(picture), network)
 
 
 CASES = {
@@ -92,13 +95,13 @@ CASES = {
 
 @pytest.mark.parametrize(("picture", "reason"), CASES.values(), ids=CASES)
 def test_junk_goes_with_its_reason_and_content_stays(picture, reason):
-    assert judge(sample(picture), SHIPPED.network).reason == reason
+    assert verdict_on(sample(picture)).reason == reason
 
 
 def test_a_subject_in_the_middle_is_more_informative_than_one_at_the_edge():
     middle, edge = flat(90), flat(90)
     middle[80:160, 120:200] = edge[:80, :80] = TEMPLE[80:160, 60:140]
-    first, second = (judge(sample(picture), SHIPPED.network) for picture in (middle, edge))
+    first, second = (verdict_on(sample(picture)) for picture in (middle, edge))
     assert first.informativeness > second.informativeness > 0
 
 
@@ -110,20 +113,19 @@ def test_the_forest_tells_a_view_from_a_close_up():
 def test_signatures_do_not_depend_on_the_batch():
     pictures = [sample(picture) for picture, _ in CASES.values()]
     assert (semantic(pictures) == np.vstack([semantic([picture]) for picture in pictures])).all()
-    assert semantic([]).shape == (0, 3)
 
 
 @given(st.integers(1, 128), st.booleans(), st.integers(0, 255), st.integers(0, 255))
 def test_any_picture_gets_probabilities(side, upright, level, spread):
     shape = (128, side, 3) if upright else (side, 128, 3)
     picture = sample(np.random.default_rng(side).normal(level, spread, shape))
-    verdict = judge(picture, SHIPPED.network)
+    verdict = verdict_on(picture)
     assert 0 <= verdict.junk_probability <= 1
     assert 0 <= verdict.informativeness <= 1
     assert semantic([picture]).sum() == pytest.approx(1)
 
 
-def test_classifying_imports_neither_scikit_learn_nor_scipy():
-    modules = "sitegen.classifiers.weights, sitegen.postprocess.removal, sitegen.postprocess.scenes"
-    code = f"import sys, {modules}; assert not {{'sklearn', 'scipy'}} & set(sys.modules)"
+def test_classifying_imports_none_of_the_libraries_of_training():
+    modules = "sitegen.pipeline"
+    code = f"import sys, {modules}; assert not {{'sklearn', 'scipy', 'torch'}} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -5,12 +5,12 @@ import cv2
 import numpy as np
 import pytest
 
-from sitegen.postprocess.removal import judge
+from sitegen.postprocess.removal import judge_in_time
 from sitegen.postprocess.snow import with_moments
 from sitegen.records import Frames, Sample
 from sitegen.summary import Reason
 from sitegen.video.reading import read_frames
-from tests.classifiers.test_shipped import SHIPPED, TEMPLE, flat, lettered
+from tests.classifiers.test_shipped import SHIPPED, TEMPLE, flat, lettered, verdict_on
 
 ROWS, COLUMNS, _ = np.indices((240, 320, 1))
 CROWD = cv2.resize(np.random.default_rng(0).uniform(0, 255, (110, 180, 3)), (480, 300))
@@ -41,7 +41,9 @@ def samples_of(scene, path, crf=23):
 
 
 def reasons(samples):
-    return {judge(sample.picture, SHIPPED.network, sample.moment).reason for sample in samples}
+    return {
+        judge_in_time(each, verdict_on(each.picture), SHIPPED.network).reason for each in samples
+    }
 
 
 SNOW = {
@@ -75,7 +77,7 @@ def test_what_looks_like_snow_but_lasts_stays(down, across, tmp_path):
         return CROWD[down * step :, across * step :][:240, :320] + 3 * noise(step)
 
     samples = samples_of(crowd, tmp_path / "v.mp4")
-    assert {judge(sample.picture, SHIPPED.network).reason for sample in samples} == {Reason.SNOW}
+    assert {verdict_on(sample.picture).reason for sample in samples} == {Reason.SNOW}
     assert reasons(samples) == {None}
 
 

@@ -14,6 +14,7 @@ def frame(time, view=0, *, seconds=1.0, reason=None, junk=0.0, informativeness=0
         for size, evenness in ((64, 0.1), (20, 0.5), (72, 0.5), (96, 0.5))
     )
     pictorial = np.concatenate([colours / colours.sum(), wavelets, edges / edges.sum()])
+    embedding = look.normal(size=384) + noise * grain.normal(size=384)
     return Described(
         time=time,
         seconds=seconds,
@@ -21,6 +22,10 @@ def frame(time, view=0, *, seconds=1.0, reason=None, junk=0.0, informativeness=0
         pictorial=pictorial.astype(np.float32),
         semantic=look.dirichlet(np.ones(3)).astype(np.float32),
         layout=(layout / layout.sum()).astype(np.float32),
+        embedding=(embedding / np.linalg.norm(embedding)).astype(np.float32),
+        appeal=1.0,
+        aspect=4 / 3,
+        page=None,
     )
 
 

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from sitegen.postprocess import likeness as measure
 from sitegen.postprocess.default_level import MOST_SHOWN
 from sitegen.postprocess.levels import arrange
-from sitegen.postprocess.likeness import Looks, likeness, looks_of
-from sitegen.postprocess.ranking import REACH, merge_by_rank, rank
+from sitegen.postprocess.likeness import Looks, looks_of, same_subject, same_view
+from sitegen.postprocess.ranking import REACH, Pick, merge_by_rank, rank
 from tests.levels.frames import film, frame
 
 
@@ -24,7 +24,8 @@ def shown(views, seconds=None, count=None):
 
 
 def on_a_line(*places, shots=None):
-    return Looks(np.array(places, float)[:, None], np.array(shots or range(len(places))))
+    points = np.array(places, float)[:, None]
+    return Looks(points, points / 5, np.array(shots or range(len(places))))
 
 
 def test_likeness_by_hand():
@@ -32,7 +33,8 @@ def test_likeness_by_hand():
         wavelets = [texture - measure.FAINTEST_TEXTURE] + [0] * 19
         pictorial = np.concatenate([np.eye(64)[colour], wavelets, np.zeros(72)])
         layout = np.pad([1 - edge, edge], (0, 94))
-        return replace(frame(0), pictorial=pictorial, layout=layout, semantic=np.eye(3)[scene])
+        parts = {"layout": layout, "semantic": np.eye(3)[scene], "embedding": np.eye(2)[scene]}
+        return replace(frame(0), pictorial=pictorial, **parts)
 
     first, second = described(0, 0.1, 0, 0), described(1, 0.3, 0.36, 1)
     squared = (
@@ -43,28 +45,33 @@ def test_likeness_by_hand():
     )
     looks = looks_of([first, second, second], shots=[0, 0, 1])
     expected = [1, exp(-squared * measure.SAME_SHOT), exp(-squared)]
-    assert likeness(looks, 0, [0, 1, 2]) == pytest.approx(expected)
+    assert same_view(looks, 0, [0, 1, 2]) == pytest.approx(expected)
+    squared = 2 * (measure.EMBEDDING_WEIGHT + measure.SUBJECT_COLOUR_WEIGHT)
+    expected = [1, 1 - squared * measure.SAME_SHOT / measure.UNRELATED, 0]
+    assert same_subject(looks, 0, [0, 1, 2]) == pytest.approx(expected)
 
 
 @given(st.integers(0, 1000), st.integers(1, 15))
 def test_each_pick_gains_most_among_those_of_its_kind(seed, count):
     rng = np.random.default_rng(seed)
     places, seconds = rng.uniform(0, 5, count), rng.uniform(0.1, 9, count)
-    table = np.exp(-((places[:, None] - places) ** 2))
-    picks = rank(on_a_line(*places), seconds)
+    squares = (places[:, None] - places) ** 2
+    table = np.maximum(1 - squares / 25 / measure.UNRELATED, 0)
+    picks = rank(on_a_line(*places), seconds, {})
     assert sorted(pick.index for pick in picks) == list(range(count))
     assert [pick.is_new for pick in picks] == sorted((pick.is_new for pick in picks), reverse=True)
-    covered = np.zeros(count)
+    covered, seen = np.zeros((2, count))
     for turn, pick in enumerate(picks):
         totals = np.maximum(table, covered) @ np.sqrt(seconds)
         rivals = [other.index for other in picks[turn:] if other.is_new == pick.is_new]
         assert totals[pick.index] == pytest.approx(totals[rivals].max())
-        assert pick.difference == pytest.approx(1 - covered[pick.index])
+        assert pick.difference == pytest.approx(1 - seen[pick.index])
+        seen = np.maximum(seen, np.exp(-squares[pick.index]))
         covered = np.maximum(covered, table[pick.index])
 
 
 def test_the_typical_keyframe_stands_for_its_group():
-    assert rank(on_a_line(0, 0.6, 0.3), [1, 1, 1])[0].index == 2
+    assert rank(on_a_line(0, 0.6, 0.3), [1, 1, 1], {})[0].index == 2
 
 
 def test_coarse_levels_keep_what_lasts():
@@ -101,5 +108,5 @@ def test_a_long_tape_shows_what_a_person_can_take_in():
 )
 def test_a_span_passes_to_the_nearer_neighbour(places, shots, parent):
     looks = on_a_line(*places, shots=shots)
-    first = merge_by_rank(looks, rank(looks, [100, 0.01, 100]))[0]
+    first = merge_by_rank(looks, [Pick(index, 1, True) for index in (0, 2, 1)], [0, 0, 0])[0]
     assert (first.child, first.parent) == (1, parent)

@@ -12,13 +12,12 @@ from sitegen.classifiers.forest import SCENES
 from sitegen.classifiers.weights import load_classifiers
 from sitegen.cli import main
 from sitegen.errors import SitegenError
-from sitegen.postprocess.removal import judge
-from sitegen.postprocess.scenes import semantic_signatures
-from sitegen.postprocess.signatures import pictorial_signatures
+from sitegen.postprocess.features import measure
 from sitegen.summary import Reason
 from sitegen.training.drawing import resized
 from sitegen.training.folders import read_classes, read_picture
 from sitegen.training.train import train
+from tests.classifiers.test_shipped import verdict_on
 from tests.clips import scene, write_clip, write_video
 from tests.test_manual import examples
 
@@ -53,9 +52,11 @@ def test_the_network_learns_generated_junk_and_an_archives_own(tmp_path):
     report = train("junk", tmp_path / "in", tmp_path / "out", shares.append)
 
     pictures = [resized(scene(99)), own_leader, np.zeros((96, 128, 3), np.uint8)]
-    verdicts = [judge(picture, load_classifiers(tmp_path / "out").network) for picture in pictures]
+    verdicts = [
+        verdict_on(picture, load_classifiers(tmp_path / "out").network) for picture in pictures
+    ]
     assert [verdict.reason for verdict in verdicts] == [None, Reason.LEADER, Reason.BLACK]
-    assert judge(own_leader, load_classifiers(None).network).reason is None
+    assert verdict_on(own_leader).reason is None
     assert "21 pictures" in report
     assert "% of the junk" in report
     assert shares == sorted(shares)
@@ -67,7 +68,7 @@ def test_the_forest_learns_an_archives_classes(tmp_path):
     report = train("scenes", tmp_path / "in", tmp_path / "out", ignore)
     unseen = [of_class(label, 99) for label in SCENES]
     forest = load_classifiers(tmp_path / "out").forest
-    shares = semantic_signatures(unseen, pictorial_signatures(unseen), forest)
+    shares = forest.classify(measure(unseen).scene)
     assert shares.argmax(axis=1).tolist() == [0, 1, 2]
     assert "100.0% of 30 were right" in report
 
