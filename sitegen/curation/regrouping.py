@@ -70,6 +70,7 @@ def regroup(
         summary,
         keyframes=_keyframes(row, _merges(row, shown), summary.source.duration),
         default_level=len(row) - len(shown),
+        highlights=tuple(time for time in summary.highlights if time not in hidden),
         merge_costs=_resampled(summary.merge_costs, levels),
         fisher_index=_resampled(summary.fisher_index, levels[:-2]),
     )

@@ -27,7 +27,7 @@ def appeal(picture: Pixels) -> float:
     sharpness = cv2.norm(cv2.Laplacian(luma, cv2.CV_16S), cv2.NORM_L1) / luma.size / (contrast + 1)
     marks = [
         (brightness - NEAR_BLACK) / (WELL_LIT - NEAR_BLACK),
-        1 - np.count_nonzero((luma < 16) | (luma > 240)) / luma.size,
+        1 - np.count_nonzero((luma < 16) | (luma > 240)) / luma.size / 2,
         contrast / FULL_CONTRAST,
         sharpness / FULL_SHARPNESS,
     ]

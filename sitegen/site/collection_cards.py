@@ -1,6 +1,5 @@
 """What the collection shows of each video, and in what order."""
 
-import heapq
 import re
 from collections.abc import Mapping
 from urllib.parse import quote
@@ -47,10 +46,9 @@ def by_title(summaries: Mapping[str, Summary]) -> dict[str, Summary]:
 
 
 def card(summary: Summary, address: str) -> Card:
-    """The strip holds the pictures that outlast the others, but not the poster, in time order."""
+    """The strip holds the best highlights but the poster, in time order."""
     poster = summary.poster_frame
-    others = (keyframe for keyframe in summary.keyframes if keyframe is not poster)
-    top = heapq.nlargest(STRIP_PICTURES, others, key=lambda keyframe: keyframe.last_level)
+    top = [frame for frame in summary.highlight_frames if frame is not poster][:STRIP_PICTURES]
     spans = trimmed_spans(summary, find_gaps(summary))
     starts = {frame.time: start for frame, (start, _) in zip(summary.keyframes, spans, strict=True)}
     length = content_length(summary)

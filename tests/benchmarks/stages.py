@@ -38,7 +38,7 @@ def measure(video, folder):
         copies = {folder / "video.mp4": pipeline.Cut()}
         reading = pipeline.read_video(video, list, copies, settings.copy, lambda _: None, 1)
     with stage("shots"):
-        events = list(pipeline.find_transitions(reading.result))
+        events = list(pipeline.find_transitions(pipeline.with_moments(reading.result)))
     with stage("keyframes"):
         candidates = list(pipeline.pick_keyframes(events))
     with stage("thumbnails"):
