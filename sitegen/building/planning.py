@@ -36,14 +36,18 @@ def make_plan(survey: Survey) -> Plan:
     ours = any(video.known.entries and video.known.id in entries.rows for video in videos)
     rules = Rules(sheets.catalogue, needs_yes, needs_yes and ours, bool(options.sources))
     addresses = Addresses(ledger)
-    joined = {part: each.found.name for each in sources for part in each.found.parts[1:]}
+    superseded = {each.path: each.reason for each in survey.passed_over} | {
+        part: f"it is now part of {each.found.name}"
+        for each in sources
+        for part in each.found.parts[1:]
+    }
     steps = {}
     for video in videos:
         known, key = video.known, video.known.id
         step = Step(video, known, known, tuple(entries.disputes[key]))
         step = _attempt(step, _catalogued, entries.rows.get(key, []), rules, addresses, survey)
         if known.published and not video.source and known.path not in survey.unreadable:
-            step = _unnamed(step, joined, survey)
+            step = _unnamed(step, superseded, survey)
         steps[key] = step
     items = {key: step.wanted.items for key, step in steps.items()}
     rows = place_corrections(sheets.corrections, videos, items)
@@ -111,14 +115,14 @@ def _placed(item: Item, master: Master, video: Video, addresses: Addresses, surv
     )
 
 
-def _unnamed(step: Step, joined: Mapping[Path, str], survey: Survey) -> Step:
+def _unnamed(step: Step, superseded: Mapping[Path, str], survey: Survey) -> Step:
     """A published master that this build does not name stays, with two exceptions."""
     path = step.sure.path
     gone = _withdrawing(
         step.sure, [replace(i, status=Status.LEFT_OUT) for i in step.sure.published]
     )
-    if path and path in joined:
-        doubt = f"it is now part of {joined[path]}, so its own page would go. Give --accept."
+    if path and path in superseded:
+        doubt = f"{superseded[path]}, so its own page would be removed. Give --accept."
     elif not survey.options.prune:
         return step
     elif path and holds_videos(path.parent, survey.options.output):

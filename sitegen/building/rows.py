@@ -129,6 +129,13 @@ def place_entries(entries: Sequence[Entry], videos: Sequence[Video]) -> Placed[E
             at_stake = entry.publish is not Publish.NO or ours.published or theirs.published
             if at_stake and not has_own_row:
                 finder.dispute(placed, entry, key, theirs.id)
+    for entry in (each for each in unused if each.publish is Publish.NO):
+        rows = placed.rows.get(holder := by_label.get(entry.label, ""), [])
+        if rows and not any(row.label == entry.label or row.publish is Publish.NO for row in rows):
+            placed.disputes[holder].append(
+                f"{entry.where} says no to its title, under the name {entry.file!r}, and its own "
+                "row has another title. Mend the sheet, or give --accept."
+            )
     for number, entry in enumerate(unused):
         near = [*finder.names.near(entry.file), by_label.get(entry.label, "")]
         meant = [k for k in near if k and k not in placed.rows and finder.videos[k].known.published]

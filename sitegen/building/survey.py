@@ -21,6 +21,7 @@ from sitegen.store.cache import Cache, method_digest
 from sitegen.store.files import refuse_to_overwrite
 from sitegen.store.ledger import Ledger, open_ledger
 from sitegen.subtitles.finding import FoundSubtitles, find_subtitles
+from sitegen.video.parts import LeftOut
 
 READERS = 2  # More would make a disk seek.
 
@@ -35,6 +36,7 @@ class Survey:
     library: FootageLibrary
     sheets: Sheets
     sources: tuple[Source, ...]
+    passed_over: tuple[LeftOut, ...]
     subtitles: Mapping[Path, FoundSubtitles]
     unreadable: frozenset[Path]
     """Files that are named, and of no use to this build."""
@@ -72,6 +74,7 @@ def take_survey(
         FootageLibrary(ledger, cache, method_digest(options.settings.analysis)),
         sheets,
         tuple(sources),
+        search.passed_over,
         find_subtitles(source.found.path for source in sources),
         frozenset(failures),
         (*outcomes, *failures.values()),

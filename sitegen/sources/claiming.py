@@ -15,6 +15,7 @@ from sitegen.store.adopting import STAND_IN, old_fingerprint
 from sitegen.store.digests import digest
 from sitegen.store.ledger import Ledger
 from sitegen.store.records import Footage, Master
+from sitegen.video.cuts import Cut
 
 
 def claim(ledger: Ledger, sources: Sequence[Source], entries: Sequence[Entry]) -> None:
@@ -36,6 +37,8 @@ def claim(ledger: Ledger, sources: Sequence[Source], entries: Sequence[Entry]) -
     programmes = defaultdict(list)
     for page in pages:
         item = page.items[0]
+        if page.path and not (item.inherited and item.inherited.fingerprint):
+            continue  # An earlier build found its file.
         if item.inherited and item.inherited.fingerprint:
             root = roots.get(item.inherited.root)
             page = replace(page, path=root / page.name if root else page.path)
@@ -57,7 +60,7 @@ def claim(ledger: Ledger, sources: Sequence[Source], entries: Sequence[Entry]) -
                 secrets=first.secrets + _moved(other, first.content).secrets,
                 made=first.made | other.made,
             )
-        ledger.save(replace(first, name=new[key].found.name))
+        ledger.save(replace(first, name=new[key].found.name, path=new[key].found.path))
         for other in others:
             ledger.forget(other)
 
@@ -67,13 +70,13 @@ def with_real_content(
 ) -> tuple[Master, list[str]]:
     """Carry an adopted page's secrets over to the master that has just been found for it."""
     old = video.known
-    if not (video.changed and video.same_footage and old.content.startswith(STAND_IN)):
+    if not (video.changed and old.content.startswith(STAND_IN)):
         return master, []
     secrets = (
         replace(s, content=master.content) if s.content == old.content else s
         for s in master.secrets
     )
-    duration = footage[master.content].duration
+    duration = footage[master.content].duration if master.content in footage else 0
     trimmed = all(abs(each - duration) > 0.1 for each in ledger.durations(old))
     doubt = (
         "its master is not as long as its page, so what is hidden or withheld may now lie "
@@ -90,15 +93,14 @@ def _moved(page: Master, content: str, seconds: float = 0) -> Master:
         replace(each, content=content, start=each.start + seconds, end=each.end + seconds)
         for each in page.secrets
     )
-    items = (
-        replace(
-            item,
-            cut=replace(
-                item.cut,
-                start=item.cut.start + seconds,
-                withheld=shifted(item.cut.withheld, seconds),
-            ),
-        )
-        for item in page.items
+
+    def moved(cut: Cut) -> Cut:
+        return Cut(cut.start + seconds, cut.end, shifted(cut.withheld, seconds))
+
+    return replace(
+        page,
+        content=content,
+        secrets=tuple(secrets),
+        items=tuple(replace(item, cut=moved(item.cut)) for item in page.items),
+        made={key: replace(made, cut=moved(made.cut)) for key, made in page.made.items()},
     )
-    return replace(page, content=content, secrets=tuple(secrets), items=tuple(items))

@@ -129,7 +129,7 @@ def _align(
         agreeing = np.flatnonzero(tried[best])
         for run in np.split(agreeing, np.flatnonzero(np.diff(agreeing) > LONGEST_GAP + 1) + 1):
             telling = int(unexplained[run].sum())
-            if telling >= min(LEAST_RUN, len(mine), len(others)):
+            if telling >= max(1, min(LEAST_RUN, len(mine) - 2, len(others) - 2)):
                 # The prints at a run's ends straddle its edges, and so do not agree.
                 start, end = int(run[0] - 1) / RATE, int(run[-1] + 3) / RATE
                 yield Overlap(other, start, end, best / RATE, (telling + 1) / RATE)

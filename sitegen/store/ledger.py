@@ -86,8 +86,8 @@ class Ledger:
 
     def save(self, master: Master) -> None:
         if self.masters.get(master.id) != master:
-            self.masters[master.id] = master
             self._write(f"masters/{master.id}.json", master)
+            self.masters[master.id] = master
 
     def forget(self, master: Master) -> None:
         del self.masters[master.id]

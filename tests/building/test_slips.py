@@ -32,7 +32,7 @@ class Curator(RuleBasedStateMachine):
         self.archive.cache = shutil.copytree(stock / "cache", self.archive.cache)
         self.files, self.rows, self.fixes = {}, {}, []
         self.sheets, self.columns = 0, 3
-        self.refused, self.withheld, self.secret, self.hidden = set(), set(), set(), set()
+        self.withheld, self.secret, self.hidden = set(), set(), set()
         self.pages = {}
 
     @initialize(
@@ -43,8 +43,8 @@ class Curator(RuleBasedStateMachine):
             self.put(name, form)
             self.rows[name] = (TITLES[footage_of(form)], "yes" if yes else "no")
             if not yes:
-                self.refused.add(footage_of(form))
                 self.withheld.update(CLIPS[form])
+        self.first_rows = dict(self.rows)
         self.fixes.append(f"a.mp4,1,2,{action},")
         (self.hidden if action == "hide" else self.secret).add(6)
         assert not self.build(mounted=True).failures
@@ -71,15 +71,8 @@ class Curator(RuleBasedStateMachine):
 
     @rule(name=NAMES)
     def describe(self, name):
-        """Give a file a row, taking it for a new tape if it has none."""
-        if name not in self.rows:
-            self.rows[name] = (f"Tape {name} {len(self.pages)}", "yes")
-            if name in self.files and footage_of(self.files[name]) in self.refused:
-                # Under the name of its old row, a yes would be the curator's own word.
-                self.rows[name] = (
-                    self.rows[name][0],
-                    "no" if name[0] in "abc" and name.endswith("4") and "/" not in name else "yes",
-                )
+        """Restore a first row that was lost, or take the file for a new tape."""
+        self.rows.setdefault(name, self.first_rows.get(name, (f"Tape {name}", "yes")))
 
     @rule(name=NAMES)
     def lose_row(self, name):

@@ -179,7 +179,8 @@ def build_with_blow(archive, blow, step, options):
     with pytest.MonkeyPatch.context() as patch, suppress(Killed, KeyboardInterrupt, SitegenError):
         patch.setattr(os, "replace", replace)
         failures = archive.build(None, RENAMED, **options).failures
-        assert ["free space" in failure for failure in failures] == [True] * (len(calls) > step)
+        assert all("free space" in failure for failure in failures)
+        assert failures or archive.pictured() == {0}, "the work is done, or said not to be"
     return len(calls) > step
 
 

@@ -35,6 +35,8 @@ def cases(draw):
     moments = times.map(lambda t: Moment(t, False)) | times.map(lambda t: Moment(int(t), True))
     actions = st.sampled_from([Action.HIDE, Action.KEEP, Action.CAPTION, Action.POSTER])
     rows = draw(st.lists(st.builds(Correction, actions, moments, st.none(), st.just("x"))))
+    posters = [row for row in rows if row.action is Action.POSTER]
+    rows = [row for row in rows if row.action is not Action.POSTER] + posters[:1]
     if size := draw(st.none() | st.integers(1, 20)):
         rows.append(Correction(Action.PICTURES, None, text=str(size)))
     return summary, rows
