@@ -3,6 +3,7 @@
 import argparse
 import shlex
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
@@ -22,6 +23,8 @@ only new and changed videos are decoded, and earlier ones stay in the site.
 
 Options come from sitegen.toml if there is one here. Otherwise an option that
 is not given keeps its value from the last build of the same site."""
+
+MOST_SHARED_MB = 250  # Browsers cannot hold a text of much over twice this.
 
 EXIT_STATUS = "Exit status: 0 if all was done, 1 after any failure or doubt, 2 for a wrong call."
 
@@ -76,10 +79,18 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
         commands.add_parser("edit", help="review and correct a project in a browser")
     )
     _add_serve_arguments(commands.add_parser("serve", help="preview a site on this machine"))
+    _add_share_arguments(commands.add_parser("share", help="put one video's page in one file"))
     _add_train_arguments(commands.add_parser("train", help="retrain a classifier on your pictures"))
     if words and words[0] not in commands.choices and Path(words[0]).exists():
         parser.exit(2, f"error: a command is missing. Try `sitegen build {shlex.join(words)}`.\n")
     return parser.parse_args(words)
+
+
+def _megabytes(text: str) -> float:
+    with suppress(ValueError):
+        if 0 < float(text) <= MOST_SHARED_MB:
+            return float(text)
+    raise argparse.ArgumentTypeError(f"give a number above 0 and up to {MOST_SHARED_MB}")
 
 
 def _column(text: str) -> tuple[str, str]:
@@ -186,6 +197,19 @@ def _add_serve_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("site", nargs="?", type=Path, default="site", metavar="SITE", help="default: site")
     add("--port", type=int, default=8000, help="0 takes any free one (default: %(default)s)")
+
+
+def _add_share_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("folder", type=Path, metavar="SITE/NAME", help="a video's folder in a built site")
+    add("-o", "--output", type=Path, metavar="FILE", help="the file to write (default: NAME.html)")
+    add(
+        "--max-mb",
+        type=_megabytes,
+        default=25,
+        metavar="N",
+        help="the most megabytes that it may take (default: %(default)s)",
+    )
 
 
 def _add_train_arguments(parser: argparse.ArgumentParser) -> None:

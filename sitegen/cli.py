@@ -26,7 +26,14 @@ def main(words: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")  # A path may not suit its encoding.
     atexit.register(gc.freeze)  # Spares a last search for garbage, which only delays the exit.
     arguments = parse_arguments(sys.argv[1:] if words is None else words)
-    commands = {"init": _init, "build": _build, "edit": _edit, "serve": _serve, "train": _train}
+    commands = {
+        "init": _init,
+        "build": _build,
+        "edit": _edit,
+        "serve": _serve,
+        "share": _share,
+        "train": _train,
+    }
     try:
         return commands[arguments.command](arguments)
     except SitegenError as error:
@@ -102,6 +109,21 @@ def _serve(arguments: Namespace) -> int:
         say(f"Serving {arguments.site} to this machine only. Press Ctrl-C to stop.")
         print(f"http://127.0.0.1:{server.port}/", flush=True)
         server.serve_forever()
+    return 0
+
+
+def _share(arguments: Namespace) -> int:
+    from sitegen.site.sharing import share
+
+    target = arguments.output or Path(f"{arguments.folder.resolve().name}.html")
+    shared = share(arguments.folder, target, round(arguments.max_mb * 1e6))
+    if shared.pictures_only:
+        say(
+            f"warning: {target} holds only the pictures, as the video cannot be watchable in "
+            f"{arguments.max_mb:g} MB. Raise --max-mb to include it."
+        )
+    say(f"Wrote {shared.size / 1e6:.1f} MB.")
+    print(target)
     return 0
 
 

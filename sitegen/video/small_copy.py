@@ -40,10 +40,10 @@ def _encode(copy: Path, target: Path, bit_rate: float) -> None:
         pixels = picture_rate / facts.frame_rate / _BITS_PER_PIXEL
         lines = math.sqrt(pixels * min(facts.shown_size) / max(facts.shown_size))
         look = plain_look(facts.form, facts.orientation, min(round(lines), _MOST_LINES))
-        fitter = Fitter(facts.orientation, look)
+        fitter = Fitter(facts.form, facts.orientation, look)
         picture = output.add_stream("libx264", facts.frame_rate, {"preset": "veryfast"})
         codec = picture.codec_context
-        codec.width, codec.height = look.size
+        (codec.width, codec.height), codec.sample_aspect_ratio = fitter.size, fitter.pixel_aspect
         codec.bit_rate, codec.time_base = round(picture_rate), film.time_base or Fraction(1)
         codec.colorspace = codec.color_primaries = codec.color_trc = look.matrix
         codec.max_b_frames, codec.thread_type = 0, "FRAME"

@@ -8,8 +8,9 @@ const ASK_AGAIN_MS = 150;
  * Getting a <video> to a moment, whatever state the browser, the network and the server are in.
  * @param {HTMLVideoElement} video
  * @param {import("./film.js").Film} film
+ * @param {() => void} onOtherSeek For a seek from elsewhere, such as the browser's own controls.
  */
-export function createMedia(video, { frameLength, words }) {
+export function createMedia(video, { frameLength, words }, onOtherSeek) {
   /** @type {{time: number, paused: boolean}} What was asked for, until the video can seek. */
   let wanted;
   let sought, asking, starvedSince;
@@ -19,8 +20,9 @@ export function createMedia(video, { frameLength, words }) {
   // seek any sooner.
   const isReady = () => video.readyState > 0 && video.duration > 0;
 
-  /** Whether the present seek came from elsewhere, such as the browser's own controls. */
-  const isForeignSeek = () => !(Math.abs(video.currentTime - sought) < 0.25);
+  /** Whether the video's own time can be believed. */
+  const hasArrived = () => !wanted && isReady() && !video.error;
+  const isNearSought = () => Math.abs(video.currentTime - sought) < 0.25;
 
   function canSeek(time) {
     const { seekable } = video;
@@ -37,7 +39,7 @@ export function createMedia(video, { frameLength, words }) {
     if (!canSeek(time)) return;
     seek(time);
     const askAgain = () => {
-      if (video.paused && sought === time && !isForeignSeek()) seek(time + 0.001);
+      if (video.paused && sought === time) seek(time + 0.001);
     };
     video.addEventListener("seeked", () => setTimeout(askAgain, ASK_AGAIN_MS), { once: true });
   }
@@ -113,6 +115,15 @@ export function createMedia(video, { frameLength, words }) {
     video.addEventListener(type, arrive);
   }
   video.addEventListener("error", recover);
+  video.addEventListener("seeking", () => {
+    if (!hasArrived() || isNearSought()) return;
+    sought = video.currentTime;
+    onOtherSeek();
+  });
+  video.addEventListener("seeked", () => {
+    // Paused during its first seek, Chromium shows the right frame but goes back to 0:00.
+    if (!video.currentTime && sought && !isNearSought()) seek(sought);
+  });
   video.addEventListener("stalled", () => {
     if (video.readyState < video.HAVE_FUTURE_DATA) starvedSince ??= performance.now();
   });
@@ -126,16 +137,5 @@ export function createMedia(video, { frameLength, words }) {
     if (hasPlayed && !video.videoWidth && !video.paused) fail(words.cannot_play);
   });
 
-  return {
-    goTo,
-    canSeek,
-    seek,
-    restOn,
-    resume,
-    pause,
-    isBroken,
-    /** Whether the video's own time can be believed. */
-    hasArrived: () => !wanted && isReady() && !video.error,
-    isForeignSeek,
-  };
+  return { goTo, canSeek, seek, restOn, resume, pause, isBroken, hasArrived };
 }

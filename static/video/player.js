@@ -13,7 +13,7 @@ export function createPlayer(store) {
   const { margin, frameLength, duration } = state.film;
   /** @type {HTMLVideoElement} */
   const video = find("video");
-  const media = createMedia(video, state.film);
+  const media = createMedia(video, state.film, followSeek);
   let afterwards, animation;
   let visited; // Junk that the visitor went into on purpose, and so wants to see.
 
@@ -82,6 +82,13 @@ export function createPlayer(store) {
     video.dispatchEvent(new CustomEvent("skip", { detail: gap }));
   }
 
+  function followSeek() {
+    const moment = video.currentTime;
+    visited = state.film.gapAt(moment);
+    store.update({ moment, atEnd: false });
+    if (!(state.part?.start <= moment && moment < state.part.end)) release();
+  }
+
   /** Paused, the part is what is left of it, so that its link opens on this frame. */
   function notePause() {
     if (!video.paused || !state.part || state.atEnd || !media.hasArrived()) return;
@@ -104,13 +111,6 @@ export function createPlayer(store) {
   for (const type of ["play", "pause", "emptied"]) {
     video.addEventListener(type, () => store.update({ playing: !video.paused }));
   }
-  video.addEventListener("seeking", () => {
-    if (!media.hasArrived() || !media.isForeignSeek()) return;
-    const moment = video.currentTime;
-    visited = state.film.gapAt(moment);
-    store.update({ moment, atEnd: false });
-    if (!(state.part?.start <= moment && moment < state.part.end)) release();
-  });
   addEventListener("online", () => {
     if (state.part && media.isBroken()) media.goTo(state.moment, video.paused);
   });

@@ -82,6 +82,16 @@ def test_the_last_span_ends_with_the_video_and_plays_again(page, film_at):
         expect(page.locator("#play-on")).to_be_hidden()
 
 
+def test_a_pause_during_the_first_seek_keeps_the_moment(page, tape):
+    for _ in range(3):
+        page.goto("about:blank")
+        page.goto((tape / "index.html").as_uri() + "#level=0")
+        page.evaluate(f"{VIDEO}.onseeking = ({{ target }}) => target.pause(); 0")
+        page.locator("#grid a").nth(12).click()
+        page.wait_for_function(f"{VIDEO}.readyState > 1 && {VIDEO}.paused && !{VIDEO}.seeking")
+        assert page.evaluate(f"{VIDEO}.currentTime") == pytest.approx(24, abs=0.5)
+
+
 def test_previous_and_next_move_the_highlight_by_button_and_by_key(page, film_at):
     page.goto(film_at("file") + "#level=0")
     links = page.locator("#grid a")

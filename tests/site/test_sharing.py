@@ -2,17 +2,20 @@ import base64
 import io
 import re
 from dataclasses import replace
+from fractions import Fraction
 
 import av
 import numpy as np
 import pytest
 from PIL import Image
 
+from sitegen.cli import main
 from sitegen.errors import SitegenError
 from sitegen.settings import SiteSettings
 from sitegen.site.sharing import share
 from sitegen.site.video_page import write_video_page
 from sitegen.summary import Details, write_summary
+from sitegen.video.small_copy import write_small_copy
 from tests.clips import scene, tone, write_video
 from tests.summaries import made_up_summary, write_thumbnails
 
@@ -56,6 +59,16 @@ def test_a_larger_copy_is_encoded_to_fit_with_its_sound_and_its_times(folder, tm
         assert small.streams.audio[0].duration * small.streams.audio[0].time_base > SECONDS - 0.1
         times = [frame.time for frame in small.decode(video=0)]
     assert times == pytest.approx([n / 25 for n in range(25 * SECONDS)], abs=0.001)
+
+
+def test_wide_pixels_keep_the_pictures_shape(tmp_path):
+    def widen(output):
+        output.streams.video[0].codec_context.sample_aspect_ratio = Fraction(2)
+
+    write_video(tmp_path / "a.mp4", [scene(0, (160, 180))] * 5, prepare=widen)
+    write_small_copy(tmp_path / "a.mp4", tmp_path / "small.mp4", 200_000)
+    with av.open(tmp_path / "small.mp4") as small:
+        assert small.streams.video[0].display_aspect_ratio == Fraction(16, 9)
 
 
 def test_a_video_that_cannot_be_watchable_is_left_out_in_the_pages_language(folder, tmp_path):
@@ -107,3 +120,14 @@ def test_what_cannot_be_done_is_refused_in_one_line(folder, tmp_path):
         with pytest.raises(SitegenError, match=cause):
             share(source, target, most_bytes)
     assert list(tmp_path.iterdir()) == []
+
+
+def test_the_command_names_the_file_and_says_if_the_video_is_left_out(
+    folder, tmp_path, monkeypatch, capsys
+):
+    monkeypatch.chdir(tmp_path)
+    assert main(["share", str(folder)]) == 0
+    assert capsys.readouterr().out == f"{folder.name}.html\n"
+    assert main(["share", str(folder), "-o", "small.html", "--max-mb", "0.15"]) == 0
+    assert "only the pictures" in capsys.readouterr().err
+    assert (tmp_path / "small.html").stat().st_size <= 150_000
