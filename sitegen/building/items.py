@@ -10,6 +10,7 @@ from sitegen.curation.times import Moment, may_be_rewritten, read_moment
 from sitegen.errors import SitegenError
 from sitegen.sources.pairing import Video
 from sitegen.store.records import THE_END, Extent, Item, Master, Status
+from sitegen.summary import Details
 from sitegen.video.cuts import Cut
 
 Duration = Callable[[], float]
@@ -85,7 +86,7 @@ def _without_row(old: Item, video: Video, rules: Rules, has_rows: bool) -> tuple
         return old, []
     if catalogue.decides or has_rows or not old.whole:
         item, outcome = replace(old, status=Status.LEFT_OUT), "be removed"
-    elif sheet or (old.entry and old.inherited):
+    elif old.entry and old.entry.details != Details() and (sheet or old.inherited):
         item, outcome = replace(old, entry=None), "lose its title and details"
     else:
         return old, []

@@ -125,6 +125,11 @@ def _unnamed(step: Step, superseded: Mapping[Path, str], survey: Survey) -> Step
         doubt = f"{superseded[path]}, so its own page would be removed. Give --accept."
     elif not survey.options.prune:
         return step
+    elif survey.incomplete and path and path.exists():
+        doubt = (
+            "--prune would remove it, but a source is missing or empty, as if it were misspelt. "
+            "Mend that, or give --accept."
+        )
     elif path and holds_videos(path.parent, survey.options.output):
         return Step(step.video, gone, gone)
     else:

@@ -108,7 +108,7 @@ def place_entries(entries: Sequence[Entry], videos: Sequence[Video]) -> Placed[E
     for entry in entries:
         key, owners = finder.find(entry, entry.label)
         holder = by_label.get(entry.label)
-        if key is None and holder and finder.videos[holder].known.path is None:
+        if key is None and holder and finder.videos[holder].known.name == entry.details.title:
             key = holder  # An adopted page may have nothing but its title to go by.
         if key is None:
             unused.append(entry)

@@ -14,7 +14,7 @@ from sitegen.errors import SitegenError
 from sitegen.project.options import Options, check_options, check_outside
 from sitegen.project.request import Request
 from sitegen.sources.claiming import claim
-from sitegen.sources.finding import Search, find_videos
+from sitegen.sources.finding import Search, find_videos, holds_videos
 from sitegen.sources.identifying import Source, Summarised, identify, unreadable
 from sitegen.store.adopting import adopt_site
 from sitegen.store.cache import Cache, method_digest
@@ -40,6 +40,8 @@ class Survey:
     subtitles: Mapping[Path, FoundSubtitles]
     unreadable: frozenset[Path]
     """Files that are named, and of no use to this build."""
+    incomplete: bool
+    """Whether any source was missing, unreadable or empty."""
     outcomes: tuple[Outcome, ...]
 
 
@@ -56,12 +58,13 @@ def take_survey(
     private = (options.catalogue, *options.corrections, request.project, ledger.folder)
     check_outside(site, *options.sources, *private, cache.folder)
     refuse_to_overwrite(site, ["index.html"], {*collection.files, *collection.former})
+    has_pages = bool(collection.files or collection.former)
+    if not (has_pages or options.video_url or ledger.masters) and holds_videos(site, Path()):
+        raise SitegenError(f"{site} holds videos, which would be published. Give another -o.")
     outcomes = _check_theme(options, is_new=look != ledger.state.look)
     sheets = read_sheets(options, request)
     search = find_videos(options.sources, site, _trees(ledger))
-    outcomes += _search_outcomes(
-        search, site, has_pages=bool(collection.files or collection.former)
-    )
+    outcomes += _search_outcomes(search, site, has_pages)
     sources, failures = _identify_all(search, ledger, progress)
     sources = [replace(s, summarised=(summarised or {}).get(s.found.path)) for s in sources]
     claim(ledger, sources, sheets.catalogue.entries if sheets.catalogue else ())
@@ -77,6 +80,7 @@ def take_survey(
         search.passed_over,
         find_subtitles(source.found.path for source in sources),
         frozenset(failures),
+        bool(failures or search.unreadable or search.empty_folders),
         (*outcomes, *failures.values()),
     )
 

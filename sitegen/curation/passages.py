@@ -46,7 +46,7 @@ def touches(passages: Iterable[Passage], start: float, end: float) -> bool:
 
 
 def subtitles_between(subtitles: Subtitles, start: float, end: float) -> Subtitles:
-    """The cues of one programme, in its own times. One that is mostly another's is left out."""
+    """The cues of one programme, in its own times. One that runs well into another is left out."""
     cues = (
         replace(
             cue,
@@ -54,7 +54,7 @@ def subtitles_between(subtitles: Subtitles, start: float, end: float) -> Subtitl
             end=round(min(cue.end, end) - start, 3),
         )
         for cue in subtitles.cues
-        if start <= (cue.start + cue.end) / 2 < end
+        if start <= cue.start + (spill := (cue.end - cue.start) / 4) and cue.end - spill <= end
     )
     return replace(subtitles, cues=tuple(cues))
 

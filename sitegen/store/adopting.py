@@ -57,7 +57,7 @@ def adopt_site(ledger: Ledger) -> None:
         if record and record.address != page.name:  # A copy that the user made.
             continue
         with suppress(msgspec.DecodeError):  # Another program's summary.json.
-            master = _adopt_page(page, record, ledger)
+            master = _adopt_page(page, record, ledger, listed=bool(old and old.withholds))
             hosted_at, name = master.items[0].hosted_at, quote(master.name)
             if hosted_at.endswith(f"/{name}") and not (
                 record and record.recipe["edits"]["video_url"]
@@ -75,7 +75,8 @@ def adopt_site(ledger: Ledger) -> None:
         )
 
 
-def _adopt_page(page: Path, record: _OldRecord | None, ledger: Ledger) -> Master:
+def _adopt_page(page: Path, record: _OldRecord | None, ledger: Ledger, listed: bool) -> Master:
+    """`listed` says that it must have had a row, even if it has no title."""
     summary = read_summary(page)
     name, inherited = summary.source.name, Inherited()
     if record:
@@ -87,7 +88,9 @@ def _adopt_page(page: Path, record: _OldRecord | None, ledger: Ledger) -> Master
         status=Status.PUBLISHED,
         address=page.name,
         cut=Cut(withheld=summary.withheld),
-        entry=Entry(name, details=summary.details) if summary.details != Details() else None,
+        entry=Entry(name, details=summary.details)
+        if listed or summary.details != Details()
+        else None,
         hosted_at="" if summary.video == VIDEO_FILE else summary.video,
         inherited=inherited,
     )

@@ -22,7 +22,7 @@ from sitegen.store.cache import (
     part_folder,
     pictures_of,
 )
-from sitegen.store.records import Basis, Footage, new_id
+from sitegen.store.records import THE_END, Basis, Footage, new_id
 from sitegen.summary import thumbnail_path
 from sitegen.timecode import format_time
 from sitegen.video.cuts import Cut
@@ -80,7 +80,7 @@ def _basis(job: Job, reading: Reading[Analysis], cut: Cut) -> Basis:
             f"{format_time(duration)}. Check the catalogue's start column."
         )
     summary = summarise_part(reading, job.settings.analysis, start, end)
-    tracks = (subtitles_between(track, start, end) for track in carried.subtitles)
+    tracks = (subtitles_between(track, start, cut.end or THE_END) for track in carried.subtitles)
     # A chapter that only reaches into a programme is named after another.
     marks = [
         (each.start - start, each.title)

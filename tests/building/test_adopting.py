@@ -53,6 +53,12 @@ def test_its_hidden_picture_and_withdrawal_outlast_their_rows(released):
     assert released.shots().keys() == PAGES.keys()
 
 
+def test_names_that_are_swapped_during_the_upgrade_change_nothing(released):
+    released.swap("parade.mp4", "wedding.mp4")
+    assert released.build(**released.sheets).doubts
+    assert_whole(released)
+
+
 def test_it_takes_edits_without_its_masters(released):
     shutil.rmtree(released.tapes)
     rows = ("harbour.mp4,1,,hide,", "tapes/1962/harbour.mp4,0,,hide,", "parade.mp4,1,2,withhold,")

@@ -136,5 +136,7 @@ class Curator(RuleBasedStateMachine):
 
 
 def test_no_slip_publishes_what_was_withheld_or_loses_what_was_published(archive):
-    effort = settings(max_examples=int(os.environ.get("SLIPS", "30")), stateful_step_count=14)
+    effort = settings(
+        max_examples=int(os.environ.get("SITEGEN_SLIPS", "30")), stateful_step_count=14
+    )
     run_state_machine_as_test(lambda: Curator(archive.stock, archive.folder), settings=effort)

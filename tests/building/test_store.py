@@ -48,6 +48,21 @@ def test_prune_spares_a_disk_that_is_not_mounted(archive, unmount):
     assert archive.build(prune=True, accept=True).removed == ["a.mp4"]
 
 
+def test_prune_with_a_misspelt_source_removes_only_what_is_really_gone(archive):
+    archive.add("a.mp4", 2)
+    deleted = archive.add("b.mp4", 3)
+    archive.build()
+    deleted.unlink()
+    report = archive.build(archive.folder / "tapse", prune=True)
+    assert (report.removed, archive.shots()) == (["b.mp4"], {"a": 2})
+
+
+def test_a_folder_of_other_masters_is_no_site(archive):
+    archive.site = archive.add("1962/a.mp4", 2).parents[1]
+    with pytest.raises(SitegenError, match="holds videos"):
+        archive.build(archive.stock / "3.mp4")
+
+
 def test_the_users_files_outlast_updates_and_pruning(archive):
     (archive.site / "b").mkdir(parents=True)
     archive.build(archive.add("a.mp4", 2))

@@ -94,8 +94,15 @@ def test_swapped_names_change_nothing_until_the_sheet_follows(archive, titles):
     assert archive.played() == HARBOUR
 
 
-def test_a_column_sorted_by_itself_changes_nothing(withheld):
-    withheld.catalogue("2.mp4,Harbour,yes", "1.mp4,Wedding,no")
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ("2.mp4,Harbour,yes", "1.mp4,Wedding,no"),
+        (ROWS[0], "2.mp4,A tape that is not here,yes", "9.mp4,Wedding,no"),
+    ],
+)
+def test_a_column_sorted_by_itself_changes_nothing(withheld, rows):
+    withheld.catalogue(*rows)
     assert withheld.build().doubts
     assert (withheld.played(), withheld.titles()) == (HARBOUR, {"harbour": "Harbour"})
 
