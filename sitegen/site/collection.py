@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from sitegen.exports.dates import date_order, sortable_date
+from sitegen.exports.dates import date_order
 from sitegen.exports.metadata import collection_open_graph
 from sitegen.exports.writing import write_collection_exports
 from sitegen.settings import SiteSettings
@@ -30,11 +30,10 @@ def write_collection(summaries: Mapping[str, Summary], folder: Path, site: SiteS
     holds only the first cards: its script brings the rest, and without one a plain list does.
     """
     summaries = by_title(summaries)
-    cards = [card(summary, address) for address, summary in summaries.items()]
     details = [summary.details for summary in summaries.values()]
     order = date_order((each.date for each in details), site.date_order)
-    dates = [sortable_date(each.date, order) for each in details]
-    facets = facets_of(details, dates)
+    cards = [card(summary, address, order) for address, summary in summaries.items()]
+    facets = facets_of(details, [each.sortable_date for each in cards])
     name = site.name or load_words("collection", site)["heading"]
     if len(cards) > FIRST_CARDS:
         (folder / LIST_FOLDER).mkdir()
@@ -53,7 +52,7 @@ def write_collection(summaries: Mapping[str, Summary], folder: Path, site: SiteS
         list_folder=LIST_FOLDER,
         filters=[facet.name for facet in facets if facet.narrows],
         wide=_mostly_wide(list(summaries.values())),
-        search=_write_data(list(summaries.values()), cards, dates, facets, folder),
+        search=_write_data(list(summaries.values()), cards, facets, folder),
         open_graph=collection_open_graph(summaries, name, site),
     )
 
@@ -67,12 +66,12 @@ def _mostly_wide(summaries: Sequence[Summary]) -> bool:
 def _write_data(
     summaries: Sequence[Summary],
     cards: Sequence[Card],
-    dates: Sequence[str],
     facets: Sequence[Facet],
     folder: Path,
 ) -> dict[str, object]:
     """Write what the page's script loads, and return what it must know to read that."""
     files = DataFiles(folder)
+    dates = [each.sortable_date for each in cards]
     ranks = {date: rank for rank, date in enumerate(sorted({"", *dates}))}
     videos = {
         "dates": [ranks[date] for date in dates],

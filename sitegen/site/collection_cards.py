@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 import msgspec
 
+from sitegen.exports.dates import sortable_date
 from sitegen.site.collection_words import words_of
 from sitegen.site.gaps import content_length, find_gaps, trimmed_spans
 from sitegen.summary import Summary
@@ -28,6 +29,7 @@ class Card(msgspec.Struct, frozen=True, array_like=True):
     folder: str
     title: str
     date: str
+    sortable_date: str
     length: str
     seconds: float
     upright: bool
@@ -45,7 +47,7 @@ def by_title(summaries: Mapping[str, Summary]) -> dict[str, Summary]:
     return {address: summaries[address] for address in sorted(summaries, key=place)}
 
 
-def card(summary: Summary, address: str) -> Card:
+def card(summary: Summary, address: str, date_order: str | None = None) -> Card:
     """The strip holds the best highlights but the poster, in time order."""
     poster = summary.poster_frame
     top = [frame for frame in summary.highlight_frames if frame is not poster][:STRIP_PICTURES]
@@ -56,6 +58,7 @@ def card(summary: Summary, address: str) -> Card:
         folder=quote(address),
         title=summary.title,
         date=summary.details.date,
+        sortable_date=sortable_date(summary.details.date, date_order),
         length=format_time(length),
         seconds=round(length, 1),
         upright=summary.source.height > summary.source.width,

@@ -13,7 +13,7 @@ const blankCard = find("#card").content.firstElementChild;
 
 /** A video as `Card` in collection_cards.py describes it. */
 async function loadCard(number) {
-  const [folder, title, date, length, , upright, poster, strip] =
+  const [folder, title, date, , length, , upright, poster, strip] =
     await loadRow("cards", (await load("videos")).cards, number);
   return { folder, title, date, length, upright, poster, strip };
 }

@@ -232,9 +232,13 @@ def test_a_slow_answer_never_replaces_a_later_one(page, archive, serve):
     assert titles(page) == [AWKWARD]
 
 
-def test_firefox_searches_from_disk(firefox, archive):
-    firefox.navigate((archive / "index.html").as_uri() + "?q=SVEGLIA")
-    firefox.timeout.implicit = 10
-    moment = firefox.find_element("css selector", ".moment")
-    firefox.timeout.implicit = 0
-    assert moment.get_property("href").endswith("/harbour/index.html#t=1,2.5")
+def test_each_browser_searches_from_disk_and_comes_back_to_its_results(browser, tmp_path):
+    publish_video(ARCHIVE["città"], tmp_path / "città")
+    browser.open(publish(tmp_path, ARCHIVE) + "?q=OLD+harbour&subject=night")
+    moment = "document.querySelector('.moment')?.href.endsWith('/index.html#t=20,22')"
+    browser.wait_for(moment)
+    browser.click(".moment")
+    browser.wait_for("document.querySelector('.up')")
+    browser.click(".up")
+    browser.wait_for(moment)
+    assert browser.js("location.search + location.hash") == "?q=OLD+harbour&subject=night"

@@ -156,6 +156,14 @@ def test_a_full_disk_does_not_keep_a_withdrawn_video_up(archive, monkeypatch):
     assert not archive.shots()
 
 
+def test_dates_that_can_be_read_in_two_ways_are_warned_of(archive):
+    archive.add("a.mp4")
+    catalogue = archive.sheet("c.csv", "file,date", "a.mp4,03/04/1998")
+    assert "--date-order" in archive.build(catalogue=catalogue).warnings[0]
+    settings = Settings(site=SiteSettings(date_order="day-first"))
+    assert archive.build(settings=settings, catalogue=catalogue).warnings == []
+
+
 def test_the_site_holds_no_local_path_and_no_private_column(archive):
     archive.add("a.mp4").with_suffix(".srt").write_text("not subtitles")
     options = {
