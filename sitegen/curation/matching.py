@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from sitegen.curation.text import fold, tidy
 
@@ -44,11 +45,13 @@ class VideoNames:
         return [key for key, video in namesakes if _folders_agree(folded, video)]
 
 
+@lru_cache(maxsize=8192)  # A build asks for each name many times over.
 def name_key(name: str) -> str:
     """The same for every spelling of one path."""
     return fold(_spelling(name))
 
 
+@lru_cache(maxsize=8192)
 def _spelling(name: str) -> str:
     # Windows puts quotation marks around a copied path.
     parts = tidy(name).strip('"').replace("\\", "/").split("/")

@@ -1,6 +1,7 @@
 """A correction's time, as people write it and as spreadsheets rewrite it."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -31,6 +32,7 @@ class Moment:
 
 
 def read_moment(cell: str, where: str) -> Moment:
+    cell = unicodedata.normalize("NFKC", cell)  # East Asian keyboards type wide digits.
     if SHARE_OF_A_DAY.fullmatch(cell):
         raise SitegenError(
             f"{where}: the time {cell} looks like a spreadsheet's share of a day. "
