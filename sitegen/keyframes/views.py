@@ -21,6 +21,8 @@ MINIATURE_SIDE = 32
 LAYOUT_SIDE = 8
 LEAST_CONTRAST = 5  # Grey levels. Keeps the noise of a blank picture from becoming its layout.
 RESTLESS_MOTION = 0.03  # This much halves a frame's clarity.
+STILL_MOTION = 0.0005  # Less than any camera gives.
+FULL_DETAIL = 0.95
 
 # Distances between layouts. Those of unrelated pictures are about 1 apart.
 SAME_VIEW = 0.5
@@ -84,7 +86,12 @@ def distinct_views(frames: Sequence[View]) -> list[View]:
         members = left & alike[np.argmax(np.vecdot(alike, seconds * left) * left)]
         # A poor view that lasts may be a dim scene; one that passes is a flash or a whip pan.
         if not poor[members].all() or seconds @ members > PASSING_SECONDS:
-            chosen.append(most_representative(placed, seconds * members, clarity))
+            best = most_representative(placed, seconds * members, clarity)
+            if _is_slide(frames[best]):
+                # One that builds up line by line is whole where it has the most detail.
+                whole = members & (clarity >= FULL_DETAIL * clarity[members].max())
+                best = most_representative(placed, seconds * whole, clarity)
+            chosen.append(best)
         left &= ~members
     return keep_only(frames, chosen, layouts)
 
@@ -118,6 +125,14 @@ def keep_only(views: Sequence[View], chosen: Sequence[int], vectors: Floats) -> 
 def seconds_and_clarity(views: Sequence[View]) -> tuple[Floats, Floats]:
     seconds, clarity = np.array([(v.seconds, v.clarity) for v in views], dtype=np.float32).T
     return seconds, clarity
+
+
+def _is_slide(view: View) -> bool:
+    """Whether it is quite still, and mostly plain."""
+    if view.sample.motion >= STILL_MOTION:
+        return False
+    steps = cv2.absdiff(view.miniature[:, 1:], view.miniature[:, :-1])
+    return bool(np.count_nonzero(steps <= 1) > steps.size / 2)
 
 
 def _distances_despite_sway(layouts: Floats) -> Floats:

@@ -27,12 +27,15 @@ def judge_in_time(sample: Sample, verdict: Verdict, network: Network) -> Verdict
 
     What lasts is not snow. What does not last gets a second look, without any rolling bars.
     """
-    if sample.moment is None or len(sample.moment) < 2 or verdict.reason not in (None, Reason.SNOW):
+    moment = sample.moment
+    if moment is None or len(moment) < 2:
         return verdict
-    if not snow.shares_nothing(sample.moment):
-        return replace(verdict, reason=None)
-    second = judge(removal_features(snow.without_bars(sample.picture)), network)
-    return second if second.reason is Reason.SNOW else verdict
+    if verdict.reason is Reason.SNOW:
+        return verdict if snow.shares_nothing(moment) else replace(verdict, reason=None)
+    if verdict.reason is None and snow.flickers(moment) and snow.shares_nothing(moment):
+        second = judge(removal_features(snow.without_bars(sample.picture)), network)
+        return second if second.reason is Reason.SNOW else verdict
+    return verdict
 
 
 def removal_features(picture: Pixels) -> Floats:

@@ -80,12 +80,18 @@ def edge_layout(picture: Pixels) -> Floats:
     size = (columns * LAYOUT_CELL, rows * LAYOUT_CELL)
     luma = cv2.resize(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), size, interpolation=cv2.INTER_AREA)
     strength, degrees = _gradient(np.asarray(luma, np.uint8))
-    direction = np.rint(degrees * (directions / 180)).astype(np.intp) % directions
-    row, column = np.ogrid[: size[1], : size[0]]
-    cell = row // LAYOUT_CELL * columns + column // LAYOUT_CELL
-    bins = (cell * directions + direction).ravel()
+    direction = np.rint(degrees * (directions / 180)).astype(np.uint8) % np.uint8(directions)
+    bins = (_first_bins() + direction).ravel()
     sums = np.bincount(bins, strength.ravel(), minlength=rows * columns * directions)
     return np.asarray(sums / max(sums.sum(), 1), np.float32)
+
+
+@cache
+def _first_bins() -> Pixels:
+    """For each pixel, where its cell's directions begin in the layout."""
+    rows, columns, directions = LAYOUT_SHAPE
+    firsts = directions * np.arange(rows * columns, dtype=np.uint8).reshape(rows, columns)
+    return firsts.repeat(LAYOUT_CELL, axis=0).repeat(LAYOUT_CELL, axis=1)
 
 
 def _gradient(luma: Pixels) -> tuple[Floats, Floats]:

@@ -14,6 +14,7 @@ from sitegen.records import Floats, Frames, Pixels
 
 APART_SECONDS = 0.08  # Nearer frames may be repeats, or share what the codec carried over.
 SHARED = 0.3  # The correlation above which two frames show the same thing. Chance gives 0.1.
+LEAST_FLICKER = 3  # Mean levels of luma.
 
 
 def with_moments(batches: Iterable[Frames]) -> Iterator[Frames]:
@@ -28,6 +29,12 @@ def with_moments(batches: Iterable[Frames]) -> Iterator[Frames]:
             for sample, *places in zip(batch.samples, own, before, after, strict=True)
         )
         yield replace(batch, samples=samples)
+
+
+def flickers(moment: Pixels) -> bool:
+    """Whether the first miniature differs much from all the others. It is quick to tell."""
+    own, *others = moment
+    return all(cv2.norm(own, other, cv2.NORM_L1) > LEAST_FLICKER * own.size for other in others)
 
 
 def shares_nothing(moment: Pixels) -> bool:

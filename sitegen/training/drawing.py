@@ -62,6 +62,14 @@ def recorder_blue(rng: Generator) -> Colour:
     return (red, green, blue)
 
 
+def largest_message(blue: Colour) -> float:
+    """The height at which a line in the middle of a recorder's blue becomes a title.
+
+    Nothing else tells the two apart, so the duller the blue, the more is given to titles.
+    """
+    return float(np.interp(blue[2], (215, 245), (0.065, 0.095)))
+
+
 def ink_for(paper: Colour, rng: Generator) -> Colour:
     """A colour that can be read on `paper`."""
     while True:

@@ -35,7 +35,7 @@ RECIPES = (
     Recipe(made_content.captioned, None, 4),
     Recipe(made_content.slide, None, 8),
     Recipe(made_content.title, None, 16),
-    Recipe(made_content.blue_title, None, 8),
+    Recipe(made_content.blue_title, None, 10),
     Recipe(made_content.lecture_slide, None, 4),
     Recipe(made_content.logo, None, 3),
     Recipe(made_content.chart, None, 3),

@@ -141,14 +141,14 @@ def title(still: Pixels, rng: Generator) -> Pixels:
 
 def blue_title(still: Pixels, rng: Generator) -> Pixels:
     """What `made_junk.no_signal` is not: a duller blue, or more or larger lettering."""
-    if chance(rng, 0.6):
+    if chance(rng, 0.45):
         navy = rng.uniform((0, 0, 90), (30, 40, 170))
         dull = rng.uniform((10, 20, 160), (45, 60, 205))
         royal = rng.uniform((15, 50, 170), (80, 130, 255))
         paper, rows, smallest = tuple(pick(rng, [navy, dull, royal])), pick(rng, [1, 1, 2]), 0.06
     else:
-        paper, rows = draw.recorder_blue(rng), pick(rng, [1, 1, 1, 2, 2, 2, 3, 4])
-        smallest = 0.095 if rows == 1 else 0.06
+        paper, rows = draw.recorder_blue(rng), pick(rng, [1, 1, 1, 1, 1, 2, 2, 2, 3, 4])
+        smallest = draw.largest_message(paper) if rows == 1 else 0.06
     sheet = draw.canvas(still, paper)
     ink = pick(rng, [grey(rng.uniform(200, 255))] * 2 + [draw.ink_for(paper, rng)])
     height = between(rng, smallest, 2.2 * smallest)

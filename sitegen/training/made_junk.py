@@ -96,13 +96,15 @@ def blank(still: Pixels, rng: Generator) -> Pixels:
 
 def no_signal(still: Pixels, rng: Generator) -> Pixels:
     """A recorder's own blue, with a short message. In the middle, only small print is one."""
-    sheet = draw.canvas(still, draw.recorder_blue(rng))
+    blue = draw.recorder_blue(rng)
+    sheet = draw.canvas(still, blue)
     ink = pick(rng, [grey(rng.uniform(200, 255))] * 5 + [(40, 240, 40)])
     if chance(rng, 0.25):
         _on_screen_display(sheet, ink, rng)
     centred = chance(rng, 0.4)
     x, y = rng.normal(0.5, 0.025, 2) if centred else rng.uniform((0.15, 0.08), (0.85, 0.92))
-    height = rng.uniform(0.045, 0.095 if abs(x - 0.5) < 0.15 and abs(y - 0.5) < 0.25 else 0.135)
+    in_middle = abs(x - 0.5) < 0.2 and abs(y - 0.5) < 0.25
+    height = rng.uniform(0.045, draw.largest_message(blue) if in_middle else 0.12)
     # Two lines in the middle are a title.
     for row in range(pick(rng, [1, 2]) if y < 0.3 and height < 0.11 else 1):
         text = draw.words(rng, int(rng.integers(3, 12)))

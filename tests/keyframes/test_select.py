@@ -102,6 +102,14 @@ def test_of_equal_frames_the_middle_one_is_chosen():
     assert times([*take([scene(1)] * 9), Transition(4.5, 4.5)]) == [2]
 
 
+def test_a_slide_that_builds_up_is_shown_whole():
+    slide, stages = np.full_like(BLACK, 250), []
+    for row in range(5):
+        cv2.putText(slide, "harbour and ferry", (8, 14 + 16 * row), 0, 0.35, (0, 0, 0))
+        stages += [slide.copy()] * 6
+    assert times(take(stages))[-1] >= 12
+
+
 def test_the_most_settled_frame_is_chosen():
     assert times(sample(t, scene(1), m) for t, m in enumerate([0.05, 0.02, 0.001, 0.02])) == [2]
 
