@@ -9,6 +9,8 @@ def without_notes(packet: bytes) -> bytes:
 
     Encoders put their names there. What follows the sound cannot be found without decoding it.
     """
+    if not packet or packet[0] >> 5 < _DATA:  # Nearly all begin with their sound.
+        return packet
     bits, length, place = int.from_bytes(packet), 8 * len(packet), 0
 
     def read(count: int) -> int:

@@ -15,6 +15,9 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 import av
+from av.audio.resampler import AudioResampler
+from av.audio.stream import AudioStream
+from av.stream import Stream
 from av.video.stream import VideoStream
 
 from sitegen.video.opening import container_kind
@@ -63,28 +66,43 @@ def is_raw_dv(film: VideoStream) -> bool:
 
 def dv_packets(film: VideoStream, note_loss: Callable[[], None]) -> Iterator["av.Packet[Any]"]:
     """The file's packets, as if they came from the film's own container."""
-    streams = film.container.streams
     with Path(film.container.name).open("rb") as file:
         for _, run in groupby(_frames(file, note_loss), lambda frame: frame.kind):
-            first = next(run)
             try:
-                frames = _Run(chain([first], run))  # noqa: B031
-                with av.open(frames, "r", "dv", buffer_size=_PAL_BYTES) as container:
-                    for packet in container.demux():
-                        if packet.pts is not None and packet.stream_index < len(streams):
-                            stream = streams[packet.stream_index]
-                            assert stream.time_base
-                            start = round(
-                                (first.time + packet.pts * packet.time_base) / stream.time_base
-                            )
-                            packet.stream, packet.pts, packet.dts = stream, start, start
-                            yield packet
+                yield from _demuxed(run, list(film.container.streams))
             except av.FFmpegError:
                 note_loss()
 
 
+def truly_flagged(frame: bytes) -> bytes:
+    """A DV frame, flagged as the system that its length shows it to be."""
+    if len(frame) not in _SECONDS:
+        return frame
+    flags = frame[_SYSTEM_BYTE] & ~_PAL_FLAG | _PAL_FLAG * (len(frame) == _PAL_BYTES)
+    if flags == frame[_SYSTEM_BYTE]:
+        return frame
+    return frame[:_SYSTEM_BYTE] + bytes([flags]) + frame[_SYSTEM_BYTE + 1 :]
+
+
+def _demuxed(run: Iterator[_Frame], streams: list[Stream]) -> Iterator["av.Packet[Any]"]:
+    first, resamplers = next(run), dict[int, AudioResampler]()
+    with av.open(_Run(chain([first], run)), "r", "dv", buffer_size=_PAL_BYTES) as container:
+        for packet in container.demux():
+            if packet.pts is None or packet.stream_index >= len(streams):
+                continue
+            stream, time = streams[packet.stream_index], first.time + packet.pts * packet.time_base
+            source, rate = packet.stream, stream.rate if isinstance(stream, AudioStream) else 0
+            # A tape may change between 48 and 32 kHz, and its track has only one rate.
+            if rate and isinstance(source, AudioStream) and source.rate != rate:
+                resampler = resamplers.setdefault(stream.index, AudioResampler(rate=rate))
+                pieces = resampler.resample(source.decode(packet)[0])
+                packet = av.Packet(b"".join(each.to_ndarray().tobytes() for each in pieces))
+            packet.stream, packet.time_base = stream, stream.time_base or Fraction(1)
+            packet.pts = packet.dts = round(time / packet.time_base)
+            yield packet
+
+
 def _frames(file: BinaryIO, note_loss: Callable[[], None]) -> Iterator[_Frame]:
-    """Whole frames, each flagged as the system that its length shows it to be."""
     size, time, losses, data = _NTSC_BYTES, Fraction(0), 0, b""
     while len(data := data + file.read(2 * _PAL_BYTES - len(data))) >= _NTSC_BYTES:
         header = _FIRST_HEADER.search(data)
@@ -99,7 +117,6 @@ def _frames(file: BinaryIO, note_loss: Callable[[], None]) -> Iterator[_Frame]:
             size = _NTSC_BYTES
         if len(data) < size:
             return
-        frame, data = bytearray(data[:size]), data[size:]
-        frame[_SYSTEM_BYTE] = frame[_SYSTEM_BYTE] & ~_PAL_FLAG | _PAL_FLAG * (size == _PAL_BYTES)
-        yield _Frame(bytes(frame), time, losses)
+        frame, data = data[:size], data[size:]
+        yield _Frame(truly_flagged(frame), time, losses)
         time += _SECONDS[size]

@@ -13,7 +13,7 @@ from sitegen.video.census import Census
 from sitegen.video.clock import Clock
 from sitegen.video.copies import Copies
 from sitegen.video.damage import DamageLog
-from sitegen.video.dv import dv_packets, is_raw_dv
+from sitegen.video.dv import dv_packets, is_raw_dv, truly_flagged
 from sitegen.video.opening import check_length
 from sitegen.video.probe import Probe
 
@@ -35,10 +35,12 @@ class Pass:
         return round(1 / self.probe.frame_rate / (self.film.time_base or 1))
 
     def picture_packets(self) -> Iterator["av.Packet[Any]"]:
-        index = self.film.index
+        index, is_dv = self.film.index, self.film.codec_context.name == "dvvideo"
         reframed = dv_packets(self.film, self.damage.note) if is_raw_dv(self.film) else None
         for packet in self.damage.packets(reframed):
             if packet.stream_index == index:
+                if is_dv:
+                    packet.update(truly_flagged(bytes(packet)))
                 yield packet
             else:
                 self.copies.offer(packet)

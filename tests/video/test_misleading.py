@@ -38,6 +38,28 @@ def test_dv_frames_that_claim_the_other_system_change_nothing(tmp_path, system, 
     assert (outcome.source.frame_rate, outcome.warnings) == (float(DV[system][2]), ())
 
 
+@pytest.mark.parametrize("system", DV)
+def test_a_wrong_dv_flag_inside_a_container_changes_nothing(tmp_path, system):
+    size, pix_fmt, rate = DV[system]
+    form = {"codec": "dvvideo", "pix_fmt": pix_fmt, "rate": rate}
+    path = write_video(tmp_path / "a.avi", [scene(0, size)] * 4, **form)
+    clean, data = read(path), bytearray(path.read_bytes())
+    data[data.rindex(b"\x1f\x07\x00") + 3] ^= 0x80
+    path.write_bytes(data)
+    assert np.array_equal(read(path).luma, clean.luma)
+
+
+def test_a_dv_tape_may_change_its_sample_rate(tmp_path):
+    frames = dv_frames(tmp_path, "pal", 0, 20)
+    for frame in frames[10:]:  # The same samples at 32 kHz are a fifth lower.
+        frame[4327] = frame[4327] & ~0x38 | 2 << 3
+    (path := tmp_path / "a.dv").write_bytes(b"".join(frames))
+    [left, _], rate, _ = heard(read(path).copy)
+    late = left[rate // 2 : rate * 3 // 4]
+    assert np.abs(np.fft.rfft(late, rate)).argmax() == pytest.approx(440 * 2 / 3, abs=25)
+    assert np.abs(late).reshape(50, -1).max(axis=1).min() > 0.1
+
+
 def test_a_dv_tape_may_change_its_system(tmp_path):
     parts = [dv_frames(tmp_path, system, seed) for seed, system in enumerate([*DV, "ntsc"])]
     (path := tmp_path / "a.dv").write_bytes(b"".join(b"".join(part) for part in parts))
