@@ -125,6 +125,11 @@ def test_any_picture_gets_probabilities(side, upright, level, spread):
     assert semantic([picture]).sum() == pytest.approx(1)
 
 
+def test_the_classifiers_do_not_import_the_stage_that_uses_them():
+    code = "import sys, sitegen.classifiers.weights; exit('sitegen.postprocess' in sys.modules)"
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
 def test_classifying_imports_none_of_the_libraries_of_training():
     modules = "sitegen.pipeline"
     code = f"import sys, {modules}; assert not {{'sklearn', 'scipy', 'torch'}} & set(sys.modules)"
