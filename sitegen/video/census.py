@@ -59,12 +59,14 @@ class Census:
 
     @property
     def frame_rate(self) -> float:
-        """The mean rate, or the stated or usual one that it comes within 1% of."""
+        """The mean rate, or if within 1% the stated one, its film's (telecine) or a usual one."""
         lengths, stated = sorted(self._lengths.elements()), self._facts.frame_rate
         moving = [each for each in lengths if each < _PAUSE * lengths[len(lengths) // 2]]
         if not moving:
             return float(stated)
         mean = len(moving) / sum(moving)
         usual = min(_USUAL_RATES, key=lambda rate: abs(rate - mean))
-        near = (float(rate) for rate in (stated, usual) if abs(rate / mean - 1) < 0.01)
+        near = (
+            float(rate) for rate in (stated, stated * 4 / 5, usual) if abs(rate / mean - 1) < 0.01
+        )
         return next(near, round(mean, 3))

@@ -18,9 +18,8 @@ from sitegen.video.picture import Picture, rows_of
 
 _FIELD_SECONDS = 1001 / 60_000
 _SLACK_SECONDS = 0.0015
-# A repeated field changes by less than this share of what the others do.
-_REPEAT, _EXPECTED_REPEAT = 0.4, 0.8
-_NOISE = 0.05  # Levels of 255.
+_REPEAT = 0.9  # Noise and all, a repeated field changes by less than this share of its partner.
+_FAINT = 0.05  # A mean change, or a mean of teeth, that says nothing.
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,9 +30,17 @@ class _Stored:
     """How much the top and the bottom field differ from those of the frame before."""
 
 
+@dataclass(frozen=True)
+class _Cadence:
+    first: int
+    """The field that is shown first: 0 for the top one."""
+    teeth: float
+    """How combed the film's own detail looks."""
+
+
 def without_pulldown(pictures: Iterable[Picture]) -> Iterator[Picture]:
     window: deque[_Stored] = deque()
-    cadence = None
+    cadence: _Cadence | None = None
     for picture in _evened(pictures):
         lines = thinned(picture.frame) if _lasts(picture.start, picture.end, fields=2) else None
         if lines is None or (window and window[-1].picture.form != picture.form):
@@ -47,11 +54,10 @@ def without_pulldown(pictures: Iterable[Picture]) -> Iterator[Picture]:
         window.append(_Stored(picture, lines, (changes[0] / lines.size, changes[1] / lines.size)))
         if len(window) == 5:
             cycle = list(window)
-            repeating = (field for field in (0, 1) if _is_cycle(cycle, field, field == cadence))
-            if (cadence := next(repeating, None)) is None:
+            if (cadence := _cadence_of(cycle, cadence)) is None:
                 yield window.popleft().picture
             else:
-                yield from _film(cycle, cadence)
+                yield from _film(cycle, cadence.first)
                 window.clear()
     yield from (stored.picture for stored in window)
 
@@ -74,20 +80,28 @@ def _evened(pictures: Iterable[Picture]) -> Iterator[Picture]:
         yield before
 
 
-def _is_cycle(cycle: list[_Stored], first: int, is_expected: bool) -> bool:
-    """Whether the field that is shown `first` repeats in BC, and the other one in DD.
+def _cadence_of(cycle: list[_Stored], before: _Cadence | None) -> _Cadence | None:
+    """Five frames are a cycle if two fields repeat, and weaving C anew takes the combs away.
 
-    Where little moves the signs are faint, and count only if the cycle before has set the beat.
+    Where too little moves to show combs, the cycle just `before` sets the beat.
     """
     aa, bb, bc, cd, dd = cycle
-    repeats = max(bc.changes[first], dd.changes[1 - first])
-    others = min(bc.changes[1 - first], *cd.changes, dd.changes[first])
-    if repeats > (_EXPECTED_REPEAT * others + _NOISE if is_expected else _REPEAT * others - _NOISE):
-        return False
-    rebuilt = teeth(cd.lines, bc.lines) if first == 0 else teeth(bc.lines, cd.lines)
-    whole = max(rebuilt, *(teeth(each.lines, each.lines) for each in (aa, bb, dd)))
-    mixed = max(teeth(each.lines, each.lines) for each in (bc, cd))
-    return whole <= 1.1 * mixed + _NOISE
+    for first in (0, 1):
+        expected = before if before and before.first == first else None
+        excess = (
+            bc.changes[first] - _REPEAT * bc.changes[1 - first],
+            dd.changes[1 - first] - _REPEAT * dd.changes[first],
+        )
+        if sum(excess) > 2 * _FAINT if expected else max(excess) > -_FAINT:
+            continue
+        rebuilt = teeth(cd.lines, bc.lines) if first == 0 else teeth(bc.lines, cd.lines)
+        mixed = max(teeth(each.lines, each.lines) for each in (bc, cd))
+        whole = max(rebuilt, *(teeth(each.lines, each.lines) for each in (aa, bb, dd)))
+        if mixed >= 2 * whole + _FAINT:
+            return _Cadence(first, whole)
+        if expected and whole <= 1.5 * expected.teeth + _FAINT:
+            return expected
+    return None
 
 
 def _film(cycle: list[_Stored], first: int) -> Iterator[Picture]:

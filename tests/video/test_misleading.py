@@ -169,6 +169,15 @@ def test_telecine_gives_the_film_back(tmp_path, form, first):
     assert outcome.source.frame_rate == 24_000 / 1001
 
 
+def test_telecine_is_found_through_the_noise_of_tape(tmp_path):
+    rng = np.random.default_rng(0)
+    noisy = [
+        (picture + rng.normal(0, 8, picture.shape)).clip(0, 255).astype(np.uint8)
+        for picture in telecined(panning(20))
+    ]
+    assert len(read(write_video(tmp_path / "a.mkv", noisy, codec="ffv1", rate=NTSC)).times) == 20
+
+
 def test_video_between_runs_of_film_keeps_all_its_frames(tmp_path):
     film, fields = telecined(panning(16)), panning(34)
     video = [woven(*fields[index : index + 2]) for index in range(0, 34, 2)]
