@@ -71,7 +71,6 @@ export function listenForChoices({ state }, player, { grid, toggleGroup }, step)
   });
   onClick("#previous", () => playNeighbour(-1));
   onClick("#next", () => playNeighbour(1));
-  onClick("#fold", noteChangeUnder);
   addEventListener("keydown", (event) => {
     if (isModified(event) || find(":is(input, textarea, select, video, #timeline):focus")) return;
     const tile = find("#grid .tile:focus-within");

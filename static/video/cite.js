@@ -1,5 +1,5 @@
 import { fragmentOf } from "./address.js";
-import { clock, element, find, findAll, isModified, onClick, timeFragment } from "./common.js";
+import { clock, find, findAll, isModified, onClick, timeFragment } from "./common.js";
 
 const COPIED_MS = 2000;
 
@@ -11,7 +11,7 @@ async function copyText(text, button, words) {
   }
   button.label ??= button.textContent;
   // As wide as before, so that its neighbours stay where they are.
-  button.style.minWidth = `${button.getBoundingClientRect().width}px`;
+  button.style.minWidth = `${button.offsetWidth}px`;
   button.textContent = words.copied;
   setTimeout(() => (button.textContent = button.label), COPIED_MS);
 }
@@ -55,20 +55,13 @@ export function createCiting(store, player) {
     const fragment = isMarked ? `#${timeFragment(start ?? 0, end)}` : "";
     const [from, to] = [start ?? 0, end ?? duration].map(clock);
     const link = publicAddress + fragment;
-    const frame = element("iframe", "", {
-      src: publicAddress.replace(/[^/]*$/, "embed.html") + fragment,
-      title: find("h1")?.textContent ?? document.title,
-      width: 640,
-      height: 360,
-      allowFullscreen: true,
-    });
-    frame.removeAttribute("class");
+    const embedded = publicAddress.replace(/[^/]*$/, "embed.html") + fragment;
     find("#mark-in span").textContent = from;
     find("#mark-out span").textContent = to;
     find("#cite-link").value = link;
     const passage = isMarked ? `${from}–${to}. ` : "";
     find("#citation").value = `${panel.dataset.work} ${passage}${link}`;
-    find("#embed-markup").value = frame.outerHTML;
+    find("#embed-markup").value = `<iframe src="${embedded}" ${panel.dataset.frame}></iframe>`;
   });
 
   onClick("#show-cite", () => setOpen(panel.hidden));

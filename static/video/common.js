@@ -46,3 +46,15 @@ export const onClick = (selector, act) => find(selector)?.addEventListener("clic
 /** With one of these keys held, a click or a key press is meant for the browser. */
 export const isModified = (event) =>
   event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
+
+/** Gives a function that moves one `aria-current` to a link or to none, and says if it moved. */
+export function currentMarker() {
+  let current;
+  return (link) => {
+    if (link === current) return false;
+    current?.removeAttribute("aria-current");
+    current = link;
+    current?.setAttribute("aria-current", "true");
+    return true;
+  };
+}

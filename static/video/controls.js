@@ -27,8 +27,7 @@ export function createControls(store, player) {
     find("#player").classList.toggle("forward", forward);
   });
   store.watch(["moment"], ({ moment = 0 }) => {
-    const text = `${clock(moment)} / ${clock(duration)}`;
-    if (find("#clock").textContent !== text) find("#clock").textContent = text;
+    find("#clock").textContent = `${clock(moment)} / ${clock(duration)}`;
   });
   onClick("#play", player.toggle);
   onClick("video", () => video.controls || player.toggle());

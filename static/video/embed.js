@@ -1,6 +1,8 @@
 import { linkedPart, readAddress } from "./address.js";
 import { createCaptions, trackLabel } from "./captions.js";
-import { find, findAll, isModified, onClick, placeAt, timeFragment } from "./common.js";
+import {
+  currentMarker, find, findAll, isModified, onClick, placeAt, timeFragment,
+} from "./common.js";
 import { startPlayback } from "./playback.js";
 
 /**
@@ -16,6 +18,7 @@ function startEmbed() {
   createCaptions(store);
   const strip = find("#strip");
   const parts = findAll("a", strip).map((link) => ({ ...linkedPart(link, film), link }));
+  const markCurrent = currentMarker();
   const placeNow = () => placeAt(parts, store.state.moment);
 
   function playPart(place) {
@@ -32,8 +35,7 @@ function startEmbed() {
 
   store.watch(["moment"], ({ moment }) => {
     if (moment === undefined) return;
-    find("[aria-current]", strip)?.removeAttribute("aria-current");
-    parts[placeNow()].link.setAttribute("aria-current", "true");
+    markCurrent(parts[placeNow()].link);
     find("h1 a").hash = timeFragment(Math.floor(moment));
   });
   onClick("#strip", (event) => {

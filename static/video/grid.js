@@ -1,4 +1,4 @@
-import { clock, element, find, findAll, placeOf, topOf } from "./common.js";
+import { clock, element, find, placeOf, topOf } from "./common.js";
 import { rowsOf } from "./rows.js";
 import { createTiles } from "./tiles.js";
 
@@ -8,27 +8,27 @@ const FILLED_AT_ONCE = 60;
 const FILLED_AT_REST = 400;
 const REST_MS = 400;
 
-function headingFor({ title, start }, columns) {
+function headingFor({ title, start }) {
   const heading = element("h3", "chapter");
   heading.append(element("bdi", "", { textContent: title }), " ");
   heading.append(element("span", "", { textContent: clock(start) }));
-  heading.style.setProperty("--columns", columns);
   return heading;
 }
 
 /** @typedef {ReturnType<typeof createGrid>} Grid */
 
 /**
- * The pictures, in rows. Rows are filled as they come near the screen, so a long level costs no
- * more than a short one. Only the pictures near the screen are displayed, as browsers would
- * otherwise load several screens ahead. Nothing here scrolls.
+ * The pictures, as cells of one CSS grid whose empty rows keep their height. Rows are filled as
+ * they come near the screen, so a long level costs no more than a short one. Only the pictures
+ * near the screen are displayed, as browsers would otherwise load several screens ahead.
  */
 export function createGrid() {
   const grid = find("#grid");
   const model = find(".tile", grid);
-  const boxes = []; // An element for each row.
-  const filled = new Set();
-  let film, tileFor, spans, rows, columns, rowHeight, timer;
+  const cells = element("div", "tiles placed");
+  const foot = element("div", ""); // Holds the last row open.
+  let film, tileFor, headings, spans, rows, columns, rowHeight, timer;
+  let stale = new Set();
 
   /** The style sheet decides the layout: ask it, with one tile. True if the columns changed. */
   function measure() {
@@ -39,39 +39,58 @@ export function createGrid() {
     columns = getComputedStyle(probe).gridTemplateColumns.split(" ").length;
     rowHeight = probe.getBoundingClientRect().height;
     probe.remove();
-    grid.style.setProperty("--block-height", `${rowHeight}px`);
+    cells.style.gridAutoRows = `auto minmax(${rowHeight}px, auto)`; // Headings, then pictures.
     return columns !== before;
   }
 
-  function fillRow(number) {
-    const box = boxes[number];
-    if (filled.has(box)) return box;
-    const { from, to, headings } = rows[number];
-    for (let place = from; place < to; place++) {
-      if (headings.has(place)) {
-        const next = [...headings.keys()].find((other) => other > place) ?? from + columns;
-        box.append(headingFor(headings.get(place), next - place));
-      }
-      box.append(tileFor(spans[place]));
+  /** A cell that stays in the page is left alone there, which is far quicker than adding it. */
+  function put(cell, order, row, area) {
+    stale.delete(cell);
+    if (cell.area !== area) cell.style.gridArea = area;
+    if (!cell.isConnected || cell.order !== order) {
+      const before = cells.children[placeOf(cells.children, (each) => each.order, order)];
+      if (before?.order <= order) before.after(cell);
+      else cells.prepend(cell);
     }
-    box.classList.add("tiles");
-    filled.add(box);
-    return box;
+    return Object.assign(cell, { order, row, area });
   }
 
-  const fillAll = () => rows.forEach((_, number) => fillRow(number));
+  function fillRow(row) {
+    const { from, to } = rows[row];
+    return spans.slice(from, to).map((span, column) =>
+      put(tileFor(span), span.index, row, `${2 * row + 2} / ${column + 1}`));
+  }
+
+  function putHeadings({ from, chapters }, row) {
+    chapters.forEach(({ chapter, place }, number) => {
+      const end = chapters[number + 1]?.place ?? from + columns;
+      const area = `${2 * row + 1} / ${place - from + 1} / auto / span ${end - place}`;
+      put(headings.get(chapter), spans[place].index - 0.5, row, area);
+    });
+  }
+
+  const fillAll = () => rows.forEach((_, row) => fillRow(row));
   const rowOf = (place) => placeOf(rows, (row) => row.from, place);
+
+  /** Between the cells that are in the page, the rows are empty and so all of one height. */
+  function rowAt(height) {
+    const cell = cells.children[placeOf(cells.children, topOf, height)];
+    const { top, bottom } = cell.getBoundingClientRect();
+    if (height < top) return cell.row - Math.ceil((top - height) / rowHeight);
+    const end = bottom + (cell.matches("h3") ? rowHeight : 0);
+    return cell.row + Math.ceil(Math.max(height - end, 0) / rowHeight);
+  }
 
   function displayRows(first, last) {
     const tiles = [];
-    for (let number = Math.max(first, 0); number <= last && number < rows.length; number++) {
-      tiles.push(...findAll(".tile", fillRow(number)));
+    for (let row = Math.max(first, 0); row <= last && row < rows.length; row++) {
+      tiles.push(...fillRow(row));
     }
-    for (const tile of tiles) tile.classList.add("near");
+    for (const tile of tiles) tile.classList.toggle("near", true);
     return tiles;
   }
 
-  grid.replaceChildren();
+  grid.replaceChildren(cells);
   measure();
 
   return {
@@ -79,26 +98,33 @@ export function createGrid() {
     measure,
     fillAll,
     size: () => ({ columns, rowHeight }),
-    /** @param {import("./store.js").State} state */
-    draw(state) {
-      if (film !== state.film) tileFor = createTiles(model, (film = state.film));
+    /**
+     * Draw the state, and display the screenful in which the picture at `place` will be at `top`.
+     * @param {import("./store.js").State} state
+     */
+    draw(state, place, top) {
+      if (film !== state.film) {
+        film = state.film;
+        tileFor = createTiles(model, film);
+        headings = new Map(film.chapters.map((chapter) => [chapter, headingFor(chapter)]));
+        cells.replaceChildren();
+      }
       spans = film.shown(state);
       rows = rowsOf(spans, columns, film);
-      for (const box of filled) box.replaceChildren();
-      filled.clear();
-      for (const box of boxes.splice(rows.length)) box.remove();
-      rows.forEach(({ headings }, number) => {
-        const box = (boxes[number] ??= grid.appendChild(element("div", "")));
-        const className = headings.size ? "headed" : "";
-        if (box.className !== className) box.className = className;
-      });
+      stale = new Set(cells.children);
+      put(foot, Infinity, rows.length - 1, `${2 * rows.length} / 1`);
+      rows.forEach(putHeadings);
+      const rowNear = (height) => rowOf(place) + Math.floor((height - top) / rowHeight);
+      displayRows(rowNear(0), rowNear(innerHeight));
       clearTimeout(timer);
       if (spans.length <= FILLED_AT_ONCE) fillAll();
       else if (spans.length <= FILLED_AT_REST) timer = setTimeout(fillAll, REST_MS);
+      for (const cell of stale) cell.remove();
     },
     tileAt(place) {
-      fillRow(rowOf(place));
-      return tileFor(spans[place]);
+      const tile = tileFor(spans[place]);
+      if (!tile.isConnected) fillRow(rowOf(place));
+      return tile;
     },
     /** The place `by` rows below or above, in the same column if that row reaches so far. */
     placeBelow(place, by) {
@@ -107,13 +133,6 @@ export function createGrid() {
       return row ? Math.min(row.from + place - rows[number].from, row.to - 1) : place;
     },
     /** Display and give the tiles of the rows that reach between two heights on the screen. */
-    displayBetween(top, bottom) {
-      return displayRows(placeOf(boxes, topOf, top), placeOf(boxes, topOf, bottom));
-    },
-    /** Display the screenful in which a picture will be at `top`, without waiting for a layout. */
-    displayAround(place, top) {
-      const rowAt = (height) => rowOf(place) + Math.floor((height - top) / rowHeight);
-      displayRows(rowAt(0), rowAt(innerHeight));
-    },
+    displayBetween: (top, bottom) => displayRows(rowAt(top), rowAt(bottom)),
   };
 }

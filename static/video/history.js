@@ -3,7 +3,7 @@ import { fragmentOf, readAddress } from "./address.js";
 // Safari throws after 100 changes of history in 30 s. These allow 85.
 const WRITES_AT_ONCE = 25;
 const MS_PER_WRITE = 500;
-const SCROLL_PAUSE_MS = 150;
+const PAUSE_MS = 150;
 
 /**
  * Keep the browser's history in step with the state. The address holds what is worth sending to
@@ -50,18 +50,19 @@ export function followHistory(store, player, pictures) {
     outdated = false;
   }
 
-  store.watch(["part", "level", "opened", "language", "captions", "marks", "fitted"], () => {
+  store.watch(["part", "level", "opened", "language", "captions", "marks", "sliding"], () => {
     outdated = true;
-    // One action may update the state several times.
-    queueMicrotask(() => outdated && write());
+    // Writing would slow each step of a drag. Another action may update the state several times.
+    if (state.sliding) writeIn(PAUSE_MS);
+    else queueMicrotask(() => outdated && write());
   });
-  store.watch(["moment", "atEnd", "forward"], ({ moment, playing, atEnd }) => {
+  store.watch(["moment", "atEnd", "forward", "fitted"], ({ moment, playing, atEnd }) => {
     if (playing && !atEnd && Math.abs(moment - savedMoment) < 1) return;
     savedMoment = moment;
     writeIn(0);
   });
   history.scrollRestoration = "manual";
-  addEventListener("scroll", () => writeIn(SCROLL_PAUSE_MS));
+  addEventListener("scroll", () => writeIn(PAUSE_MS));
   addEventListener("popstate", () => {
     // A fragment such as #about names a section, and the browser goes there.
     if (!document.getElementById(location.hash.slice(1))) visit();

@@ -1,7 +1,6 @@
 import { askServer, downloadVideo } from "./download.js";
 import { hideNotice, showNotice } from "./notice.js";
 
-const STARVED_MS = 4000;
 const ASK_AGAIN_MS = 150;
 
 /**
@@ -13,7 +12,7 @@ const ASK_AGAIN_MS = 150;
 export function createMedia(video, { frameLength, words }, onOtherSeek) {
   /** @type {{time: number, paused: boolean}} What was asked for, until the video can seek. */
   let wanted;
-  let sought, asking, starvedSince;
+  let sought, asking;
   let serverSeeks = !video.src.startsWith("http");
 
   // WebKit can announce the metadata before it knows the duration, and freezes if it is told to
@@ -55,14 +54,12 @@ export function createMedia(video, { frameLength, words }, onOtherSeek) {
     video.pause();
   }
 
-  /** A video that has lost its connection does not make another by itself. */
-  const isBroken = () => Boolean(video.error) || performance.now() - starvedSince > STARVED_MS;
-
   function goTo(time, paused) {
     wanted = { time, paused };
     if (asking) return;
     video.preload = "metadata";
-    if (isBroken() || (paused && !video.readyState)) video.load();
+    // A video that has lost its connection does not make another by itself.
+    if (video.error || (paused && !video.readyState)) video.load();
     if (isReady()) arrive();
     // Phones allow sound only if playing is asked for during the tap itself.
     else if (!paused) resume();
@@ -124,12 +121,6 @@ export function createMedia(video, { frameLength, words }, onOtherSeek) {
     // Paused during its first seek, Chromium shows the right frame but goes back to 0:00.
     if (!video.currentTime && sought && !isNearSought()) seek(sought);
   });
-  video.addEventListener("stalled", () => {
-    if (video.readyState < video.HAVE_FUTURE_DATA) starvedSince ??= performance.now();
-  });
-  for (const type of ["progress", "canplay", "emptied"]) {
-    video.addEventListener(type, () => (starvedSince = undefined));
-  }
   video.addEventListener("timeupdate", () => {
     // The browser knows the sound's format, but not the picture's.
     const { played } = video;
@@ -137,5 +128,5 @@ export function createMedia(video, { frameLength, words }, onOtherSeek) {
     if (hasPlayed && !video.videoWidth && !video.paused) fail(words.cannot_play);
   });
 
-  return { goTo, canSeek, seek, restOn, resume, pause, isBroken, hasArrived };
+  return { goTo, canSeek, seek, restOn, resume, pause, hasArrived };
 }

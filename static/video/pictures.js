@@ -1,4 +1,4 @@
-import { find, findAll, onClick, placeAt, topOf } from "./common.js";
+import { currentMarker, find, findAll, onClick, placeAt, topOf } from "./common.js";
 import { freeArea, measureCover, uncover, uncoverFocus } from "./cover.js";
 import { createGrid } from "./grid.js";
 import { groupName } from "./levels.js";
@@ -18,27 +18,26 @@ export function createPictures(store) {
   const places = createPlaces(store, grid);
   const placeOfTime = (time) => placeAt(state.film.shown(state), time);
   const tileOfTime = (time) => grid.tileAt(placeOfTime(time));
-  let highlighted, tabStop, held, lastPlace, lastSize;
+  // A phone's address bar changes the window's height as it scrolls, but not the root's.
+  const screenSize = () => `${root.clientWidth} ${root.clientHeight}`;
+  let tabStops = [];
+  const markCurrent = currentMarker();
+  let held, lastPlace, lastSize;
 
   /** The grid is one stop for the Tab key: a picture and its buttons. Arrows reach the others. */
   function setTabStop(tile) {
-    for (const each of tabStop ? findAll("a, button", tabStop) : []) each.tabIndex = -1;
-    tabStop = tile;
-    for (const each of findAll("a, button", tile)) each.tabIndex = 0;
+    for (const each of tabStops) each.tabIndex = -1;
+    tabStops = findAll("a, button", tile);
+    for (const each of tabStops) each.tabIndex = 0;
   }
 
   function highlight() {
-    const link = state.moment === undefined ? undefined : find("a", tileOfTime(state.moment));
-    if (link === highlighted) return;
-    highlighted?.removeAttribute("aria-current");
-    highlighted = link;
-    highlighted?.setAttribute("aria-current", "true");
-    places.forget();
+    if (markCurrent(state.part && find("a", tileOfTime(state.moment)))) places.forget();
   }
 
   function draw(place) {
     const focused = find(".tile:focus-within", grid.element)?.span;
-    grid.draw(state);
+    grid.draw(state, placeOfTime(place.time), place.top);
     highlight();
     places.goTo(place);
     const tile = tileOfTime(focused ? focused.start : place.time);
@@ -87,8 +86,7 @@ export function createPictures(store) {
 
   function resize() {
     measureCover();
-    // A phone's address bar changes the window's height as it scrolls, but not the root's.
-    const size = `${root.clientWidth} ${root.clientHeight}`;
+    const size = screenSize();
     if (size === lastSize) return grid.displayBetween(0, innerHeight);
     const turned = parseInt(size) !== parseInt(lastSize);
     lastSize = size;
@@ -104,10 +102,9 @@ export function createPictures(store) {
   }
 
   measureCover();
-  lastSize = `${root.clientWidth} ${root.clientHeight}`;
-  held = { time: -Infinity, top: topOf(grid.element) };
+  lastSize = screenSize();
+  draw({ time: -Infinity, top: topOf(grid.element) });
   store.watch(["film", "level", "opened"], () => draw(held ?? places.current()));
-  held = undefined;
   store.watch(["moment"], highlight);
   store.watch(["forward"], () => {
     measureCover();
@@ -117,6 +114,7 @@ export function createPictures(store) {
   onClick("#fit", fit);
   addEventListener("resize", resize);
   addEventListener("scroll", () => {
+    if (places.isKept()) return;
     const ahead = grid.size().rowHeight;
     lastPlace = places.current();
     grid.displayBetween(-ahead, innerHeight + ahead);
@@ -128,7 +126,8 @@ export function createPictures(store) {
     requestAnimationFrame(uncoverFocus);
   });
   addEventListener("keydown", ({ key }) => {
-    if (key === "Tab" && !find(":focus", grid.element)) setTabStop(places.tileInView() ?? tabStop);
+    const tile = key === "Tab" && !find(":focus", grid.element) && places.tileInView();
+    if (tile) setTabStop(tile);
   });
 
   return {

@@ -15,6 +15,8 @@ import { freeArea } from "./cover.js";
 export function createPlaces({ state }, grid) {
   const gridBox = () => grid.element.getBoundingClientRect();
   let kept;
+  /** Whether the page is still where `goTo` left it. */
+  const isKept = () => kept?.scrollY === scrollY;
 
   /** The tile that the visitor attends to: the focused, the playing or the top one in view. */
   function tileInView() {
@@ -29,7 +31,7 @@ export function createPlaces({ state }, grid) {
   /** @returns {Place} */
   function current() {
     // Choosing afresh at each step of the slider would drift.
-    if (kept?.scrollY === scrollY) return kept.place;
+    if (isKept()) return kept.place;
     const { top, bottom } = freeArea();
     if (gridBox().top > top + 1) return { time: -Infinity, top: gridBox().top };
     const tile = tileInView();
@@ -45,11 +47,10 @@ export function createPlaces({ state }, grid) {
   function goTo(place) {
     const { time, top } = place;
     if (Number.isFinite(time)) {
-      const among = placeAt(state.film.shown(state), time);
-      grid.displayAround(among, top);
+      const tile = grid.tileAt(placeAt(state.film.shown(state), time));
       // Above the grid's start the slider would come unpinned, and slip from under the finger.
       const least = Math.min(gridBox().top - freeArea().top, 0);
-      scrollBy(0, Math.max(topOf(grid.tileAt(among)) - top, least));
+      scrollBy(0, Math.max(topOf(tile) - top, least));
     } else {
       scrollBy(0, gridBox()[time < 0 ? "top" : "bottom"] - top);
     }
@@ -57,5 +58,5 @@ export function createPlaces({ state }, grid) {
     grid.displayBetween(0, innerHeight);
   }
 
-  return { current, goTo, tileInView, forget: () => (kept = undefined) };
+  return { current, goTo, tileInView, isKept, forget: () => (kept = undefined) };
 }

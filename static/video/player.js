@@ -47,7 +47,7 @@ export function createPlayer(store) {
       return play({ start: state.film.afterGaps(0) % duration });
     }
     if (state.atEnd) release();
-    if (media.isBroken()) play(state.part, { at: state.moment, then: afterwards });
+    if (video.error) play(state.part, { at: state.moment, then: afterwards });
     else media.resume();
   }
 
@@ -111,9 +111,6 @@ export function createPlayer(store) {
   for (const type of ["play", "pause", "emptied"]) {
     video.addEventListener(type, () => store.update({ playing: !video.paused }));
   }
-  addEventListener("online", () => {
-    if (state.part && media.isBroken()) media.goTo(state.moment, video.paused);
-  });
 
   return {
     play,

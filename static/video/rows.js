@@ -2,7 +2,7 @@
  * @typedef {object} Row
  * @property {number} from The place of its first picture among those shown.
  * @property {number} to The place after its last.
- * @property {Map<number, {title: string, start: number}>} headings By the place that each heads.
+ * @property {{chapter: object, place: number}[]} chapters Those that begin in it, and where.
  */
 
 /**
@@ -20,9 +20,9 @@ export function rowsOf(spans, columns, film) {
     const row = rows.at(-1);
     const begins = chapter && chapter !== chapters[place - 1];
     const hasCell = row && place < row.from + columns;
-    const fitsBeside = hasCell && row.headings.size && chapters[row.from + columns] !== chapter;
-    if (begins ? !fitsBeside : !hasCell) rows.push({ from: place, headings: new Map() });
-    if (begins) rows.at(-1).headings.set(place, chapter);
+    const fitsBeside = hasCell && row.chapters.length && chapters[row.from + columns] !== chapter;
+    if (begins ? !fitsBeside : !hasCell) rows.push({ from: place, chapters: [] });
+    if (begins) rows.at(-1).chapters.push({ chapter, place });
     rows.at(-1).to = place + 1;
   });
   return rows;

@@ -31,20 +31,21 @@ export function createSlider(store) {
     find("#levels").hidden = total === 1;
     find("#levels").style.setProperty("--default", steps.at(-1 - defaultLevel) / input.max || 0);
   });
-  store.watch(["film", "level", "opened", "fitted"], ({ film, fitted }) => {
+  store.watch(["film", "level", "opened"], ({ film }) => {
     if (countAt(input.valueAsNumber) !== count()) input.value = steps[count() - 1];
     const counts = { count: number(film.shown(state).length), total: number(film.total) };
     find("#shown").textContent = input.ariaValueText = fill(film.words.shown, counts);
     // A button that was really disabled would drop the focus.
     find("#fewer")?.setAttribute("aria-disabled", count() === 1);
     find("#more")?.setAttribute("aria-disabled", count() === film.total);
-    find("#fit")?.setAttribute("aria-pressed", fitted);
   });
 
   input.addEventListener("input", () => {
     const wanted = countAt(input.valueAsNumber);
+    store.update({ sliding: true });
     if (wanted !== count()) showCount(wanted);
   });
+  input.addEventListener("change", () => store.update({ sliding: false }));
   input.addEventListener("keydown", (event) => {
     const leap = Math.ceil(count() / 4);
     const change = {

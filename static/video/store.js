@@ -3,6 +3,7 @@
  * @property {import("./film.js").Film} film
  * @property {number} level
  * @property {boolean} fitted Whether the level follows the size of the screen.
+ * @property {boolean} [sliding] Whether the slider is being dragged.
  * @property {string[]} opened The groups that are open, by name.
  * @property {import("./film.js").Part} [part] What was last asked for, or is left of it.
  * @property {number} [moment] The playhead, once anything has been asked for.

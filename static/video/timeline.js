@@ -22,10 +22,8 @@ export function createTimeline(store, player) {
   /** The bar reaches from 0 to 1 down the drawing, whose width is in seconds. */
   function draw(name, shapes) {
     const path = find(`.${name}`, svg) ?? svg.appendChild(find("path", svg).cloneNode());
-    const outline = shapes.join("");
-    if (path.matches(`.${name}`) && path.getAttribute("d") === outline) return;
     path.setAttribute("class", name);
-    path.setAttribute("d", outline);
+    path.setAttribute("d", shapes.join(""));
   }
 
   const box = ({ start, end }, top, bottom) => `M${start} ${top}H${end}V${bottom}H${start}z`;

@@ -1,6 +1,6 @@
 import { linkedPart } from "./address.js";
 import { chosenTrack, namedTracks, trackLabel } from "./captions.js";
-import { element, fill, find, findAll, placeAt } from "./common.js";
+import { currentMarker, element, fill, find, findAll, placeAt } from "./common.js";
 
 const folded = (text) => text.toUpperCase().normalize("NFD")
   .replace(/\p{M}/gu, "").replace(/\s/g, " ").replace(/’/g, "'");
@@ -27,7 +27,8 @@ export function createTranscript(store) {
   const { film } = store.state;
   const video = find("video");
   const [search, menu, status] = find(".finder", section).children;
-  let chosen, current;
+  const markCurrent = currentMarker();
+  let chosen;
 
   video.replaceChildren();
   const versions = findAll(".lines", section).map((list) => {
@@ -66,11 +67,7 @@ export function createTranscript(store) {
   });
   store.watch(["language", "moment"], ({ moment }) => {
     const line = chosen.lines[placeAt(chosen.lines, moment)];
-    const link = line?.start <= moment && moment < line.end ? line.link : undefined;
-    if (link === current) return;
-    current?.removeAttribute("aria-current");
-    current = link;
-    current?.setAttribute("aria-current", "true");
+    markCurrent(line?.start <= moment && moment < line.end ? line.link : undefined);
   });
   menu.hidden = versions.length === 1;
   menu.addEventListener("change", () => store.update({ language: tracks[menu.selectedIndex].name }));

@@ -5,13 +5,14 @@ their thumbnails (or generated ones). Bytes are counted as served, without compr
 """
 
 import argparse
+import gzip
 import shutil
 import statistics
 import tempfile
 import threading
 import time
 from contextlib import contextmanager
-from itertools import cycle
+from itertools import cycle, pairwise
 from pathlib import Path
 
 from PIL import Image
@@ -66,7 +67,7 @@ def visit(browser, folder, **screen):
 
 
 def slider_steps(page, slowdown):
-    """Milliseconds to paint each step of a drag over the finer half, and the mean of CPU time."""
+    """Milliseconds to paint each step of a drag over the finer half, and each one's CPU time."""
     session = page.context.new_cdp_session(page)
     session.send("Performance.enable", {"timeDomain": "threadTicks"})
 
@@ -78,9 +79,11 @@ def slider_steps(page, slowdown):
     page.evaluate("scrollTo(0, document.body.scrollHeight / 2)")
     page.wait_for_timeout(1000)
     session.send("Emulation.setCPUThrottlingRate", {"rate": slowdown})
-    before = busy()
-    steps = [page.evaluate(STEP, 1 - step / STEPS / 2) for step in range(1, STEPS + 1)]
-    return steps, 1000 * (busy() - before) / STEPS
+    steps, totals = [], [busy()]
+    for step in range(1, STEPS + 1):
+        steps.append(page.evaluate(STEP, 1 - step / STEPS / 2))
+        totals.append(busy())
+    return steps, [1000 * (after - before) for before, after in pairwise(totals)]
 
 
 def main():
@@ -91,8 +94,9 @@ def main():
         long = Path(scratch) / f"{KEYFRAMES} keyframes"
         long.mkdir()
         write_long_video(long, [path for f in folders for path in sorted(f.glob("thumbs/*"))])
-        size = sum((long / name).stat().st_size for name in ("script.js", "style.css"))
-        print(f"script and style: {size / 1000:.1f} kB")
+        files = [(long / name).read_bytes() for name in ("script.js", "style.css")]
+        size = sum(len(gzip.compress(content, 6)) for content in files)
+        print(f"script and style, gzipped: {size / 1000:.1f} kB")
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         for folder in [*folders, long]:
             with visit(browser, folder, **PHONE) as page:
@@ -106,7 +110,8 @@ def main():
             print(
                 f"slider step, {name}, CPU slowed {SLOWDOWN} times: "
                 f"median {statistics.median(steps):.0f} ms, worst {max(steps):.0f} ms; "
-                f"at full speed, {cpu:.1f} ms of the main thread's CPU"
+                f"the main thread's CPU at full speed: median {statistics.median(cpu):.1f} ms, "
+                f"worst {max(cpu):.1f} ms"
             )
 
 

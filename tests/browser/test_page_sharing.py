@@ -41,7 +41,7 @@ def test_marks_give_a_link_a_citation_and_markup_and_are_kept(new_page, tape, se
     expect(page.get_by_label("Link", exact=True)).to_have_value(link)
     expect(page.get_by_label("Markup to embed")).to_have_value(
         '<iframe src="https://example.org/films/tape/embed.html#t=65,70" title="Who? &lt;b&gt;"'
-        ' width="640" height="360" allowfullscreen=""></iframe>'
+        ' width="640" height="360" allowfullscreen></iframe>'
     )
     page.click("[data-copies='#citation']")
     expect(page.locator("[data-copies='#citation']")).to_have_text("Copied")
