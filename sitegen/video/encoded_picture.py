@@ -52,8 +52,8 @@ class EncodedPicture:
     def __init__(self, output: OutputContainer, cut: Cut, encoding: Encoding) -> None:
         self._output, self._cut, self._fitter = output, cut, encoding.fitter
         self.pixel_aspect = self._fitter.pixel_aspect
-        # Stretching wide pixels enlarges their flaws, so they get more bits each.
-        crf = max(_BEST_CRF, encoding.crf - 3 * abs(log2(self.pixel_aspect)))
+        # The quick preset needs a few more bits, and so do pixels whose flaws will be stretched.
+        crf = max(_BEST_CRF, encoding.crf - 0.5 - 2 * abs(log2(self.pixel_aspect)))
         options = _OPTIONS | {"crf": f"{crf:.1f}"}
         (width, height), look = self._fitter.size, self._fitter.look
         self._highest_rate = _MOST_BLOCKS_PER_SECOND // (ceil(width / 16) * ceil(height / 16))

@@ -12,13 +12,14 @@ import subprocess
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 from tests.benchmarks.running import EXAMPLE, WEB, build_command, made, seconds_and_megabytes, timed
 
 PEER_STEPS = shlex.split("detect-adaptive save-images -n 1 -W 480 save-html")
 DEINTERLACE = "bwdif=mode=send_frame,"
-# The options that make each master, and the filters with which ffmpeg makes our copy of it.
+# The options that make each master, and the filters with which ffmpeg makes the usual copy of it.
 MASTERS = {
     "DV.dv": (
         "-vf scale=720:576,setfield=bff -r 25 -aspect 4:3 -pix_fmt yuv420p -ac 2"
@@ -51,9 +52,9 @@ def peer_in_pairs(videos):
     return time.perf_counter() - start
 
 
-def ffmpeg_copy(master, filters):
-    options = f"-vf {filters} {WEB} -crf 23 -bf 0 -g 50 -movflags +faststart copy.mp4"
-    return timed("ffmpeg", "-i", master, *shlex.split(options))
+def peer_and_copy(master, filters):
+    options = f"-vf {filters} {WEB} -crf 23 -g 50 -movflags +faststart copy.mp4"
+    return peer(master) + timed("ffmpeg", "-i", master, *shlex.split(options))
 
 
 def building(*inputs):
@@ -73,7 +74,12 @@ def rows(work, source, also):
         yield video.stem, building(video), lambda video=video: peer(video), "peer"
     for name, (options, filters) in MASTERS.items():
         master = made(work / name, source, 60, options)
-        yield master.stem, building(master), lambda m=master, f=filters: ffmpeg_copy(m, f), "ffmpeg"
+        yield (
+            master.stem,
+            building(master),
+            partial(peer_and_copy, master, filters),
+            "peer and ffmpeg",
+        )
 
     (folder := work / "folder").mkdir(exist_ok=True)
     small = web("3 min at 360p", 180, "640:360")

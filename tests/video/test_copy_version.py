@@ -21,11 +21,11 @@ RECORDED = {
     ),
     "encoded": (
         "60 frames of 96x64 at 4/3, matrix 6, keys at [0.0, 4.0], 1 channel at 48000 Hz",
-        [12486, 104.8, 8.2, 211.8],
+        [12705, 104.8, 8.2, 211.8],
     ),
     "cut": (
         "52 frames of 72x48 at 1, matrix 6, keys at [0.0, 0.6, 1.6], 1 channel at 48000 Hz",
-        [6966, 94.1, 8.0, 188.5],
+        [7401, 94.1, 8.0, 188.5],
     ),
 }
 
