@@ -1,9 +1,9 @@
 """A project as the editor shows it. Nothing here changes the site or the ledger."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from sitegen.building.amending import meant_by
@@ -11,11 +11,12 @@ from sitegen.building.drafting import Drafter
 from sitegen.building.planning import make_plan
 from sitegen.building.report import OnProgress
 from sitegen.building.revising import uncorrected, with_subtitle_files
-from sitegen.building.rows import place_corrections
+from sitegen.building.rows import place_corrections, place_entries
 from sitegen.building.sheets import read_sheets
 from sitegen.building.steps import Plan, Step
 from sitegen.building.survey import Survey, take_survey
-from sitegen.curation.corrections import Correction
+from sitegen.curation.catalogue import Entry
+from sitegen.curation.corrections import CONCEALING, Correction
 from sitegen.errors import SitegenError
 from sitegen.project.request import Request
 from sitegen.store.records import Item, Status
@@ -31,6 +32,8 @@ class Review:
 
     survey: Survey
     plan: Plan
+    _meanings: dict[object, list[str]] = field(default_factory=dict)
+    """Whom each way of naming a video means. A click cannot wait for thousands to be looked up."""
 
     def with_sheets_reread(self) -> "Review":
         """Far quicker than a new review, as no master is sought or read."""
@@ -42,20 +45,35 @@ class Review:
         survey = replace(self.survey, request=request, options=options, sheets=sheets)
         return Review(survey, make_plan(survey))
 
-    def corrections_by_item(self, rows: Iterable[Correction]) -> dict[str, list[Correction]]:
+    def entries_by_master(self) -> Mapping[str, list[Entry]]:
+        """An item keeps an earlier row while its present one decides nothing. These are all new."""
+        catalogue, videos = self.survey.sheets.catalogue, [step.video for step in self.plan.steps]
+        return place_entries(catalogue.entries if catalogue else (), videos).rows
+
+    def corrections_by_item(self, rows: Sequence[Correction]) -> dict[str, list[Correction]]:
         """The rows by the id of their item or, if they might mean several, of their master."""
+        namings = [(row.file, row.sheet, row.action in CONCEALING) for row in rows]
+        pairs = list(zip(namings, rows, strict=True))
+        if new := {naming: row for naming, row in pairs if naming not in self._meanings}:
+            meant = self._meant_by(new.values())
+            self._meanings.update({naming: meant[id(row)] for naming, row in new.items()})
+        found = defaultdict(list)
+        for naming, row in pairs:
+            for key in self._meanings[naming]:
+                found[key].append(row)
+        return found
+
+    def _meant_by(self, rows: Iterable[Correction]) -> Mapping[int, list[str]]:
         items = {step.video.known.id: step.wanted.items for step in self.plan.steps}
         placed = place_corrections(rows, [step.video for step in self.plan.steps], items)
-        found = defaultdict(list)
+        meant = defaultdict[int, list[str]](list)
         for master, own in placed.rows.items():
             for row in own:
-                try:
+                keys = []
+                with suppress(SitegenError):
                     keys = [item.id for item in meant_by(row, items[master])]
-                except SitegenError:
-                    keys = []
-                for key in keys or [master]:
-                    found[key].append(row)
-        return found
+                meant[id(row)] += keys or [master]
+        return meant
 
 
 @dataclass(frozen=True)

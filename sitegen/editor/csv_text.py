@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from sitegen.curation.sheets import as_cell, column_key, no_header, read_sheet, tables_in
+from sitegen.curation.sheets import Sheet, as_cell, column_key, no_header, read_sheet, tables_in
 from sitegen.curation.text import read_bytes, read_text, tidy
 from sitegen.errors import SitegenError
 
@@ -22,6 +22,8 @@ class Form:
     required: Collection[str]
     known: Collection[str]
     encoding: str | None = None
+    last_read: tuple[bytes, Sheet] | None = None
+    """Spares parsing a long sheet again, while it still has those bytes."""
 
 
 @dataclass(eq=False)
@@ -36,7 +38,10 @@ class Record:
 class CsvText:
     def __init__(self, path: Path, form: Form) -> None:
         self.path, self.data = path, read_bytes(path)
-        sheet = read_sheet(path, form.known, form.encoding)
+        if form.last_read and form.last_read[0] == self.data:
+            sheet = form.last_read[1]
+        else:
+            sheet = read_sheet(path, form.known, form.encoding)
         tables = tables_in(sheet.tabs[0], form.required, form.known)
         if not tables:
             raise no_header(path, form.required)

@@ -1,5 +1,6 @@
 """What a page can ask for, and carrying it out."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -9,7 +10,7 @@ from sitegen.curation.text import tidy
 from sitegen.editor import rows
 from sitegen.editor.correcting import Amendment, Corrector, new_row
 from sitegen.editor.history import Deed
-from sitegen.editor.materials import Materials, corrected
+from sitegen.editor.materials import Materials
 from sitegen.editor.pages import Page
 from sitegen.editor.programmes import make_programme
 from sitegen.editor.project import Project
@@ -56,32 +57,59 @@ def row_key(row: Correction) -> str:
 
 
 def carry_out(project: Project, materials: Materials, page: Page, edit: Edit) -> str:
-    """Save the edit, and return what to tell the curator."""
+    """Save the edit, bring the project up to date, and return what to tell the curator."""
     if max(map(len, (edit.text, *edit.values.values()))) > LONGEST_TEXT:
         raise SitegenError(f"That text is too long. Keep it to {LONGEST_TEXT:,} characters.")
+    # A row that was at fault, or in doubt, may be the one that goes.
+    troubled, foreseen = bool(page.step.failure or page.step.doubts), None
     if edit.action in ("undo", "redo"):
         label = project.undo(page, again=edit.action == "redo")
+        project.refresh(replan=troubled)
         return f"{edit.action.capitalize()}ne: {label}."
+    if edit.action in tuple(Action):
+        deed, foreseen = _correcting(project, materials, page, edit)
+    else:
+        deed = _other_deed(project, materials, page, edit)
+    project.do(page, deed)
+    if foreseen is None or troubled:
+        project.refresh(replan=troubled)
+    else:  # Reading a long sheet again would take as long as all the rest.
+        project.assume(page, foreseen)
+    still = " Its moment can still be played." * (edit.action == "hide" and edit.on)
+    return f"Saved: {deed.label}.{still}" if deed.changes else "That was so already."
+
+
+def _correcting(
+    project: Project, materials: Materials, page: Page, edit: Edit
+) -> tuple[Deed, Sequence[Correction] | None]:
+    """The deed, and the page's new rows if it can be drawn without knowing their lines."""
+    corrector = Corrector(materials.needed(page).summary, project.rows(page))
+    label, amendment = _amendment(project, page, corrector, edit)
+    after = corrector.after(amendment).rows
+    try:
+        result = materials.corrected(page, corrector.summary, after)
+    except SitegenError as error:  # A build would refuse them too.
+        unsaved = f"{new_row(Action.HIDE, 0).where}: "
+        raise SitegenError(f"Not saved: {str(error).removeprefix(unsaved)}") from error
+    deed = Deed(label, rows.amending(project, page, amendment))
+    plain = page.name and result.warnings == corrector.summary.warnings
+    return deed, after if plain and page is project.pages[page.key] else None
+
+
+def _other_deed(project: Project, materials: Materials, page: Page, edit: Edit) -> Deed:
     if edit.action == "reviewed":
         label = f"mark as {'not ' * (not edit.on)}reviewed"
-        changes = rows.reviewing(project, page, edit.on)
-    elif edit.action == "details":
-        label = f"set {' and '.join(edit.values)}"
-        changes = _details(project, page, edit)
-    elif edit.action == "programme":
+        return Deed(label, rows.reviewing(project, page, edit.on))
+    if edit.action == "details":
+        told = {"yes": "publish this video", "no": "do not publish this video"}
+        label = told.get(edit.values.get("publish", ""), f"set the {' and '.join(edit.values)}")
+        return Deed(label, _details(project, page, edit))
+    if edit.action == "programme":
         label = f"make the programme “{tidy(edit.values.get('title', ''))}”"
-        changes = _programme(project, page, materials.needed(page).summary, edit)
-    elif edit.action == "remove":
-        gone = [row for row in project.rows(page) if row_key(row) in edit.rows]
-        label = f"remove the {gone[0].action} row{'s' * (len(gone) > 1)}" if gone else ""
-        changes = rows.amending(project, page, Amendment(gone))
-    else:
-        corrector = Corrector(materials.needed(page).summary, project.rows(page))
-        label, amendment = _amendment(project, page, corrector, edit)
-        _check(project, page, corrector.after(amendment))
-        changes = rows.amending(project, page, amendment)
-    project.do(page, Deed(label, tuple(changes)))
-    return f"Saved: {label}." if changes else "That was so already."
+        return Deed(label, _programme(project, page, materials.needed(page).summary, edit))
+    gone = [row for row in project.rows(page) if row_key(row) in edit.rows]
+    label = f"remove the {gone[0].action} row{'s' * (len(gone) > 1)}" if gone else ""
+    return Deed(label, rows.amending(project, page, Amendment(gone)))
 
 
 def _amendment(
@@ -105,15 +133,6 @@ def _amendment(
     if action is Action.CHAPTER:
         return label, corrector.set_chapter(time, text if on else None)
     return label, corrector.set(action, time, text) if on else corrector.clear(action, time)
-
-
-def _check(project: Project, page: Page, corrector: Corrector) -> None:
-    """Refuse rows that a build would refuse."""
-    try:
-        corrected(project, page, corrector.summary, corrector.rows)
-    except SitegenError as error:
-        unsaved = f"{new_row(Action.HIDE, 0).where}: "
-        raise SitegenError(f"Not saved: {str(error).removeprefix(unsaved)}") from error
 
 
 def _marked(project: Project, page: Page, summary: Summary, edit: Edit) -> Passage:

@@ -17,10 +17,10 @@ class Deed:
     """One action of the curator's. The `label` finishes "Undo: ..."."""
 
     label: str
-    changes: tuple[Change, ...]
+    changes: list[Change]
 
     def reversed(self) -> "Deed":
-        return Deed(self.label, tuple(change.reversed() for change in reversed(self.changes)))
+        return Deed(self.label, [change.reversed() for change in reversed(self.changes)])
 
 
 @dataclass(frozen=True)

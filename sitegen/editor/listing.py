@@ -89,8 +89,7 @@ def _notices(project: Project, materials: Materials, page: Page) -> Iterator[Not
         sheets = tuple(map(str, project.options.corrections))
         warnings = [text for text in made.warnings if not text.startswith(sheets)]
     else:
-        found = materials.without_video(page)
-        warnings = list(found.summary.warnings) if found else []
+        warnings = list(materials.damage(page))
     yield from (Notice(Kind.WARNING, text) for text in warnings)
     if step.video.source is None:
         yield Notice("away", "Its master is not among the project's videos now.")

@@ -26,8 +26,10 @@ class Materials:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._held: dict[tuple[str, str], tuple[Material, int]] = {}
+        self._damage: dict[tuple[str, str], Sequence[str]] = {}
         self._tasks: dict[str, Task[Material]] = {}
         self._decoding: defaultdict[str, Lock] = defaultdict(Lock)
+        self._last_corrected: tuple[object, Corrected] | None = None
 
     def ready(self, page: Page) -> Material | None:
         key = page.key, page.step.video.now.content
@@ -48,6 +50,13 @@ class Materials:
     def without_video(self, page: Page) -> Material | None:
         return material(self._project.review, page.step, page.item, playable=False)
 
+    def damage(self, page: Page) -> Sequence[str]:
+        """What the analysis found wrong, if there has been one."""
+        key = page.key, page.step.video.now.content
+        if key not in self._damage and (found := self.without_video(page)):
+            self._damage[key] = found.summary.warnings
+        return self._damage.get(key, ())
+
     def preparing(self, page: Page) -> Task[Material]:
         """The task that is making the page ready. One that has failed is not tried again."""
 
@@ -63,20 +72,23 @@ class Materials:
             task = self._tasks[page.key] = Task(page.file, work)
         return task
 
+    def corrected(self, page: Page, start: Summary, rows: Sequence[Correction]) -> Corrected:
+        """What a build would publish. The last is kept, as an edit is tried and then shown."""
+        asked, last = (page, start, list(rows)), self._last_corrected
+        if last and last[0] == asked:
+            return last[1]
+        inherited = None if page.step.video.source else page.item.inherited
+        item = replace(page.item, corrections=tuple(rows), inherited=inherited)
+        result = revise(Basis(start), item, page.step.wanted.name, self._project.options)
+        # A warning about a row gives its line, which may change while the row does not.
+        self._last_corrected = (asked, result) if result.warnings == start.warnings else None
+        return result
+
     def failure(self, page: Page) -> str:
         return self._tasks[page.key].error if page.key in self._tasks else ""
 
     def forget_failures(self) -> None:
         self._tasks = {key: task for key, task in self._tasks.items() if not task.error}
-
-
-def corrected(
-    project: Project, page: Page, start: Summary, rows: Sequence[Correction]
-) -> Corrected:
-    """The summary that a build would publish."""
-    inherited = None if page.step.video.source else page.item.inherited
-    item = replace(page.item, corrections=tuple(rows), inherited=inherited)
-    return revise(Basis(start), item, page.step.wanted.name, project.options)
 
 
 def thumbnail(found: Material, time: float) -> bytes | None:

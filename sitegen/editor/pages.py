@@ -10,7 +10,8 @@ from sitegen.building.steps import Step
 from sitegen.curation.catalogue import Entry
 from sitegen.curation.matching import name_key
 from sitegen.store.digests import digest
-from sitegen.store.records import Item
+from sitegen.store.records import Item, Status
+from sitegen.summary import Details
 
 REST = "rest-of-tape-"
 """Starts the identifier of a row that only keeps corrections for what is in no programme yet."""
@@ -41,13 +42,18 @@ class Page:
 
     @property
     def is_rest(self) -> bool:
-        entry = self.item.entry
-        return bool(entry and entry.details.identifier.startswith(REST) and not self.item.published)
+        return self.details.identifier.startswith(REST) and not self.item.published
+
+    @property
+    def details(self) -> Details:
+        entry = self.row or self.item.entry
+        return entry.details if entry else Details()
 
     @property
     def title(self) -> str:
-        title = self.item.entry.details.title if self.item.entry else ""
-        return title or ("In no programme yet" if self.is_rest else self.step.wanted.name)
+        return self.details.title or (
+            "In no programme yet" if self.is_rest else self.step.wanted.name
+        )
 
     @property
     def live(self) -> Item | None:
@@ -60,15 +66,17 @@ def pages_of(review: Review) -> dict[str, Page]:
 
 
 def _pages(review: Review) -> Iterator[Page]:
-    catalogue, steps = review.survey.sheets.catalogue, review.plan.steps
-    rows = {id(entry) for entry in catalogue.entries} if catalogue else set()
+    steps, entries = review.plan.steps, review.entries_by_master()
     files = Counter(name_key(step.wanted.name) for step in steps)
     names = Counter(name for s in steps for i in s.wanted.items for name in page_names(i))
     for step in steps:
         master = step.wanted
         file = master.name if files[name_key(master.name)] == 1 else str(master.path or master.name)
+        rows = {_times(entry): entry for entry in entries.get(master.id, ())}
         # The ledger also remembers items whose rows have gone.
-        items = [item for item in master.items if id(item.entry) in rows or item.published]
+        items = [i for i in master.items if i.published or (i.entry and _times(i.entry) in rows)]
+        in_force = [item for item in items if item.status is not Status.LEFT_OUT]
+        items = list({(i.cut.start, i.cut.end): i for i in (*items, *in_force)}.values())
         items = items or [item for item in master.items if item.whole][:1] or [Item(master.id)]
         if not any(item.whole for item in items):
             yield Page(step, Item(master.id), None, file, is_tape=True)
@@ -77,5 +85,9 @@ def _pages(review: Review) -> Iterator[Page]:
             identifier = item.entry.details.identifier if item.entry else ""
             lasting = (identifier, item.address * (item.address in built))
             name = next((each for each in lasting if each and names[name_key(each)] == 1), "")
-            row = item.entry if id(item.entry) in rows else None
+            row = rows.get(_times(item.entry))
             yield Page(step, item, row, file, file if item.whole and len(items) == 1 else name)
+
+
+def _times(entry: Entry | None) -> tuple[str, str]:
+    return (entry.start or "", entry.end or "") if entry else ("", "")

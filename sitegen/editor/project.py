@@ -81,6 +81,10 @@ class Project:
     def rows(self, page: Page) -> list[Correction]:
         return self._rows.get(page.item.id, [])
 
+    def assume(self, page: Page, rows: Sequence[Correction]) -> None:
+        """Take a page's rows as they were just saved, until the next `refresh` reads them."""
+        self._rows, self._corrected_from = self._rows | {page.item.id: list(rows)}, None
+
     def same_tape(self, page: Page) -> list[Page]:
         return [each for each in self.pages.values() if each.step is page.step]
 
@@ -137,7 +141,8 @@ class Project:
     def save(self, changes: Sequence[Change]) -> None:
         options, layout = self.options, layout_of(self.options)
         form = Form(corrections.REQUIRED, corrections.COLUMNS, options.encoding)
-        forms = dict.fromkeys(options.corrections, form)
+        read = zip(self._corrected_from or (), self._corrections.values(), strict=True)
+        forms = {new.sheet.path: replace(form, last_read=(data, new.sheet)) for data, new in read}
         forms[self.reviewed_sheet] = Form(["file"], REVIEWED_COLUMNS, options.encoding)
         if options.catalogue:
             known = [layout.heading(column) for column in catalogue.COLUMNS]

@@ -48,9 +48,11 @@ class Publishing:
 
     def plan_if_quick(self) -> None:
         """Only the gate knows some doubts. But nobody has asked for hours of decoding yet."""
-        review = self._project.review
+        review, last = self._project.review, self.task and self.task.result
+        failed = {each.video for each in last.of(Kind.FAILED)} if last else set()
         masters = (step.wanted for step in review.plan.steps if step.video.source)
-        known = (review.survey.library.find(each.content) for each in masters if each.published)
+        wanted = (each for each in masters if each.published and each.name not in failed)
+        known = (review.survey.library.find(each.content) for each in wanted)
         if not self.is_current and all(known):
             self.plan()
 

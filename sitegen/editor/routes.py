@@ -15,7 +15,7 @@ from sitegen.building.wording import item_name
 from sitegen.editor import views
 from sitegen.editor.edits import Edit, carry_out
 from sitegen.editor.listing import Listed, about_the_project, listed
-from sitegen.editor.materials import Materials, corrected, thumbnail
+from sitegen.editor.materials import Materials, thumbnail
 from sitegen.editor.pages import Page
 from sitegen.editor.project import Project
 from sitegen.editor.publishing import Consent, Publishing
@@ -27,6 +27,7 @@ from sitegen.theme import STATIC
 
 T = TypeVar("T")
 PICTURE_SECONDS = 600
+NO_PICTURE = '<svg xmlns="http://www.w3.org/2000/svg"/>'
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,11 @@ class Opened:
 
     def listed(self, *pages: Page) -> list[Listed]:
         return listed(self.project, self.materials, self.publishing.report, pages)
+
+    def catch_up(self) -> None:
+        """Read the sheets between two clicks. The next request will tell of any fault."""
+        with self.project.lock, suppress(SitegenError, OSError):
+            self.project.refresh()
 
 
 class Editor:
@@ -117,15 +123,15 @@ class Editor:
         with self._current() as opened:
             page = self._find(opened, key)
             told = carry_out(opened.project, opened.materials, page, edit)
-            # A row that was at fault, or in doubt, may be the one that has gone.
-            opened.project.refresh(replan=bool(page.step.failure or page.step.doubts))
             now = opened.project.pages.get(key)
             if now is None or now.is_tape != page.is_tape:
                 return _json({"told": told, "go": self._nearest(opened, key)})
             facts = self._facts(opened, now)
         panels = self._html("panels", **facts)
         film = {name: facts.get(name) for name in ("data", "marked")}
-        return _json({"told": told, "panels": panels, **film})
+        response = _json({"told": told, "panels": panels, **film})
+        response.call_on_close(opened.catch_up)
+        return response
 
     def copy(self, key: str) -> Response:
         opened = self._opened()
@@ -143,10 +149,10 @@ class Editor:
         opened = self._opened()
         project, page = opened.project, self._find(opened, key)
         if (material := opened.materials.without_video(page)) is None:
-            return Response(status=204)
+            return Response(NO_PICTURE, mimetype="image/svg+xml")
         summary = material.summary
         with suppress(SitegenError):  # The video's own page tells what is wrong.
-            summary = corrected(project, page, summary, project.rows(page)).summary
+            summary = opened.materials.corrected(page, summary, project.rows(page)).summary
         time = summary.poster_frame.time
         return _picture(thumbnail(material, time) or thumbnail(opened.materials.needed(page), time))
 
@@ -221,7 +227,7 @@ class Editor:
         entry = next(each for each in tape if each.page is page)
         facts = views.page_facts(opened.project, entry) | {"tape": tape}
         if material := opened.materials.ready(page):
-            facts |= views.video_facts(opened.project, entry, material)
+            facts |= views.video_facts(opened.project, opened.materials, entry, material)
         return facts
 
     def _html(self, template: str, /, **context: object) -> str:

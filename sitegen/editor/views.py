@@ -14,7 +14,7 @@ from sitegen.curation.passages import withheld_by
 from sitegen.editor.correcting import Corrector, new_row
 from sitegen.editor.edits import row_key
 from sitegen.editor.listing import Listed, Notice
-from sitegen.editor.materials import corrected
+from sitegen.editor.materials import Materials
 from sitegen.editor.project import Project
 from sitegen.editor.rows import why_fixed
 from sitegen.errors import SitegenError
@@ -87,16 +87,18 @@ def page_facts(project: Project, listed: Listed) -> dict[str, object]:
     }
 
 
-def video_facts(project: Project, listed: Listed, material: Material) -> dict[str, object]:
+def video_facts(
+    project: Project, materials: Materials, listed: Listed, material: Material
+) -> dict[str, object]:
     """All that the panels are drawn from. `data` and `marked` are for the script."""
     page, start, notices = listed.page, material.summary, list(listed.notices)
     corrector = Corrector(start, [] if page.is_tape else project.rows(page))
     try:
-        result = corrected(project, page, start, corrector.rows)
+        result = materials.corrected(page, start, corrector.rows)
         notices += (Notice("warning", text) for text in result.warnings)
     except SitegenError as error:
         corrector = Corrector(start, [])
-        result = corrected(project, page, start, [])
+        result = materials.corrected(page, start, [])
         notices.append(Notice("failed", f"{error} Until then no correction is shown here."))
     video = VIDEO_FILE if material.video else result.summary.video
     summary, duration = replace(result.summary, video=video), start.source.duration

@@ -34,9 +34,10 @@ async function saveField(field) {
   const edit = dataset.chapter
     ? { action: "chapter", time: Number(dataset.chapter), text: value }
     : { action: "details", values: { [name]: value } };
-  if (await save(edit)) return;
-  // Typing is kept for another try, but a choice must not look as if it had been made.
+  const isSaved = await save(edit);
   field.sent = undefined;
+  if (isSaved) return;
+  // Typing is kept for another try, but a choice must not look as if it had been made.
   for (const radio of findAll("[data-saves] [type=radio]")) radio.checked = radio.defaultChecked;
 }
 

@@ -40,7 +40,10 @@ export function createPictureTools(store, player, pictures, marked) {
   function use(tool, tile) {
     if (!tile) return refuse("Choose a picture first.");
     const [{ film }, { index }, time] = [state, tile.span, timeOf(tile)];
-    if (tool !== "caption") return save({ action: tool, time, on: !isOn[tool]?.(time) });
+    if (tool !== "caption") {
+      tile.ariaBusy = true;
+      return save({ action: tool, time, on: !isOn[tool]?.(time) }).then(() => (tile.ariaBusy = null));
+    }
     const asked = { heading: `The picture at ${clock(time)}`, label: "Caption" };
     askText(
       { ...asked, text: film.captions[index], picture: film.pictureOf(index) },

@@ -52,6 +52,8 @@ addEventListener("DOMContentLoaded", () => {
     Object.assign(marked, detail.marked);
     showFilm(store, detail.data);
     marking.drawProgrammes();
+    const { film } = store.state;
+    find("video").poster = film.pictureOf(film.times.indexOf(marked.poster));
   });
   addEventListener("redrawn", () => {
     document.title = document.title.replace(/.*(?= – .* – )/, () => find("h1").textContent);
