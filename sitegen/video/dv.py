@@ -61,7 +61,9 @@ class _Run(io.RawIOBase):
 
 
 def is_raw_dv(film: VideoStream) -> bool:
-    return container_kind(film) == "dv" and (film.bit_rate or 0) < _MOST_BITS_PER_SECOND
+    return (
+        container_kind(film) == "dv" and (film.codec_context.bit_rate or 0) < _MOST_BITS_PER_SECOND
+    )
 
 
 def dv_packets(film: VideoStream, note_loss: Callable[[], None]) -> Iterator["av.Packet[Any]"]:
@@ -91,9 +93,14 @@ def _demuxed(run: Iterator[_Frame], streams: list[Stream]) -> Iterator["av.Packe
             if packet.pts is None or packet.stream_index >= len(streams):
                 continue
             stream, time = streams[packet.stream_index], first.time + packet.pts * packet.time_base
-            source, rate = packet.stream, stream.rate if isinstance(stream, AudioStream) else 0
+            source = packet.stream
+            rate = stream.codec_context.sample_rate if isinstance(stream, AudioStream) else 0
             # A tape may change between 48 and 32 kHz, and its track has only one rate.
-            if rate and isinstance(source, AudioStream) and source.rate != rate:
+            if (
+                rate
+                and isinstance(source, AudioStream)
+                and source.codec_context.sample_rate != rate
+            ):
                 resampler = resamplers.setdefault(stream.index, AudioResampler(rate=rate))
                 pieces = resampler.resample(source.decode(packet)[0])
                 packet = av.Packet(b"".join(each.to_ndarray().tobytes() for each in pieces))

@@ -83,7 +83,8 @@ def payloads(path, kind):
 def content(path, kind):
     """A stream as it is decoded, which only an untouched copy shares with its master."""
     with av.open(str(path)) as container:
-        return [frame.to_ndarray().tobytes() for frame in container.decode(**{kind: 0})]
+        frames = [frame.to_ndarray().tobytes() for frame in container.decode(**{kind: 0})]
+    return frames[:-1] if kind == "audio" else frames  # Only some versions trim the last one.
 
 
 def difference(a, b):

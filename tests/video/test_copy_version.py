@@ -16,15 +16,15 @@ RECORDED_VERSION = 1
 # What other versions of the codecs leave alone, and then what they may move by a little.
 RECORDED = {
     "untouched": (
-        "60 frames of 96x64 at 1, matrix 6, keys at [0.0, 5.0], 1 channel at 48000 Hz",
+        "60 frames of 96x64 at 1.00, matrix 6, keys at [0.0, 5.0], 1 channel at 48000 Hz",
         [6811, 104.9, 8.5, 211.8],
     ),
     "encoded": (
-        "60 frames of 96x64 at 4/3, matrix 6, keys at [0.0, 4.0], 1 channel at 48000 Hz",
+        "60 frames of 96x64 at 1.33, matrix 6, keys at [0.0, 4.0], 1 channel at 48000 Hz",
         [12705, 104.8, 8.2, 211.8],
     ),
     "cut": (
-        "52 frames of 72x48 at 1, matrix 6, keys at [0.0, 0.6, 1.6], 1 channel at 48000 Hz",
+        "52 frames of 72x48 at 1.00, matrix 6, keys at [0.0, 0.6, 1.6], 1 channel at 48000 Hz",
         [7401, 94.1, 8.0, 188.5],
     ),
 }
@@ -48,7 +48,7 @@ def described(copy):
         aspect = container.streams.video[0].sample_aspect_ratio or 1
     first = frames[0]
     form = (
-        f"{len(frames)} frames of {first.width}x{first.height} at {aspect}, matrix"
+        f"{len(frames)} frames of {first.width}x{first.height} at {float(aspect):.2f}, matrix"
         f" {first.colorspace}, keys at {[round(f.time, 2) for f in frames if f.key_frame]},"
         f" {len(samples)} channel at {rate} Hz"
     )

@@ -2,12 +2,14 @@
 
 from fractions import Fraction
 
+import av
 import numpy as np
 import pytest
 
 from sitegen.settings import CopySettings
 from sitegen.summary import Passage
 from sitegen.video import passes
+from sitegen.video.copied_picture import CopiedPicture
 from sitegen.video.cuts import Cut
 from sitegen.video.reading import read_video
 from tests.clips import SAMPLE_RATE, scene, still_shots, tone, write_clip, write_video
@@ -120,6 +122,19 @@ def test_the_analysis_does_not_depend_on_the_copies(tmp_path, codec):
     part = Cut(0.04, 0.2, (Passage(0.1, 0.12),))
     for choices in ({}, {"cut": part}, {"max_lines": 64}, {"max_lines": 1080, "crf": 40}):
         assert seen(read(path, **choices)) == alone
+
+
+def test_a_copy_that_cannot_be_left_untouched_does_not_change_the_analysis(tmp_path, monkeypatch):
+    def refuse(self, packet):
+        raise av.InvalidDataError(0, "The muxer refuses it.")
+
+    pictures = [np.roll(scene(0), index, axis=1) for index in range(20)]
+    path = write_video(tmp_path / "a.mp4", pictures)
+    alone = read(path, cut=None)
+    monkeypatch.setattr(CopiedPicture, "write", refuse)
+    outcome = read(path)
+    assert np.array_equal(outcome.luma, alone.luma)
+    assert len(played(outcome.copy)) == 20
 
 
 def test_a_programme_after_the_sound_has_ended_is_silent(tmp_path):

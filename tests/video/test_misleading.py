@@ -106,8 +106,9 @@ def test_a_larger_track_is_the_film_only_if_it_keeps_moving(tmp_path, name, coun
         large = output.add_stream("libx264", 25, width=384, height=256)
         small = output.add_stream("libx264", 25, width=192, height=128)
         for stream, stamps in ((large, range(0, 50, 50 // count)), (small, range(50))):
+            size = stream.codec_context.width, stream.codec_context.height
             for stamp in stamps:
-                frame = av.VideoFrame.from_ndarray(scene(0, (stream.width, stream.height)))
+                frame = av.VideoFrame.from_ndarray(scene(0, size))
                 frame.pts = stamp
                 output.mux(stream.encode(frame))
         output.mux(large.encode() + small.encode())
