@@ -103,49 +103,75 @@ def labels(master: Master) -> set[str]:
 def place_entries(entries: Sequence[Entry], videos: Sequence[Video]) -> Placed[Entry]:
     finder = _Finder(videos, {video.known.id: video.known.entries for video in videos}, None)
     placed: Placed[Entry] = Placed()
-    by_label = {label: video.known.id for video in videos for label in labels(video.known)}
+    # An adopted page may have nothing but its title to go by.
+    adopted = {(v.known.name, label): v.known.id for v in videos for label in labels(v.known)}
+    by_label: defaultdict[str, list[tuple[Entry, str | None]]] = defaultdict(list)
     passed, unused = [], []
     for entry in entries:
         key, owners = finder.find(entry, entry.label)
-        holder = by_label.get(entry.label)
-        if key is None and holder and finder.videos[holder].known.name == entry.details.title:
-            key = holder  # An adopted page may have nothing but its title to go by.
+        key = key or adopted.get((entry.details.title, entry.label))
+        by_label[entry.label].append((entry, key))
         if key is None:
             unused.append(entry)
             continue
         placed.rows[key].append(entry)
-        if entry.label not in labels(finder.videos[key].known):
-            passed.append((entry, key, owners, holder))
+        passed += [(entry, key, owner) for owner in owners]
         if DAY_COUNT.fullmatch(entry.details.date):
             placed.warnings.append(
                 f"{entry.where}: the date {entry.details.date} looks like a spreadsheet's count "
                 "of days. Format the cell as a date."
             )
-    for entry, key, owners, holder in passed:
-        # A title that leaves one video for another means that a column was sorted by itself.
-        for other in dict.fromkeys([*owners, holder] if holder in placed.rows else owners):
-            ours, theirs = finder.videos[key].known, finder.videos[other or key].known
-            has_own_row = labels(theirs) & {each.label for each in placed.rows.get(theirs.id, ())}
-            at_stake = entry.publish is not Publish.NO or ours.published or theirs.published
-            if at_stake and not has_own_row:
-                finder.dispute(placed, entry, key, theirs.id)
-    for entry in (each for each in unused if each.publish is Publish.NO):
-        rows = placed.rows.get(holder := by_label.get(entry.label, ""), [])
-        if rows and not any(row.label == entry.label or row.publish is Publish.NO for row in rows):
-            placed.disputes[holder].append(
-                f"{entry.where} says no to its title, under the name {entry.file!r}, and its own "
-                "row has another title. Mend the sheet, or give --accept."
-            )
+    for entry, key, owner in passed:
+        ours, theirs = finder.videos[key].known, finder.videos[owner].known
+        # If either video has a row with its own title, the sheet has followed the files.
+        followed = entry.label in labels(ours) or labels(theirs) & _carried(placed, owner)
+        if not followed and (entry.publish is not Publish.NO or ours.published or theirs.published):
+            finder.dispute(placed, entry, key, owner)
+    for video in videos:
+        for label in labels(video.known) - _carried(placed, video.known.id):
+            for entry, key in by_label.get(label, ()):
+                _note_moved_title(finder, placed, video, entry, key)
+    _note_unused(finder, placed, unused)
+    return placed
+
+
+def _carried(placed: Placed[Entry], key: str) -> set[str]:
+    return {entry.label for entry in placed.rows.get(key, ())}
+
+
+def _note_moved_title(
+    finder: _Finder[Entry], placed: Placed[Entry], video: Video, entry: Entry, key: str | None
+) -> None:
+    """A title that leaves its video for another row may mean that a column was sorted by itself."""
+    known, rows = video.known, placed.rows.get(video.known.id, [])
+    if key:
+        had_it = any(
+            i.entry and i.entry.label == entry.label for i in finder.videos[key].known.items
+        )
+        ours = video.source or rows or any(old.sheet == entry.sheet for old in known.entries)
+        if ours and not had_it:
+            finder.dispute(placed, entry, key, known.id)
+    elif entry.publish is Publish.NO and rows and not known.published:
+        placed.disputes[known.id] += (
+            f"{entry.where} says no to its title, and {row.where} would publish it under another. "
+            "Mend the sheet, or give --accept."
+            for row in rows
+            if row.publish in (Publish.YES, Publish.NO_COLUMN)
+        )
+    elif entry.publish is Publish.NO and known.published and not rows:
+        placed.doubts.append(f"{finder.unmatched(entry)} Until then nothing is withdrawn.")
+
+
+def _note_unused(finder: _Finder[Entry], placed: Placed[Entry], unused: Sequence[Entry]) -> None:
     for number, entry in enumerate(unused):
-        near = [*finder.names.near(entry.file), by_label.get(entry.label, "")]
-        meant = [k for k in near if k and k not in placed.rows and finder.videos[k].known.published]
-        if entry.publish is Publish.NO and (meant or (not placed.rows and number == 0)):
+        near = finder.names.near(entry.file)
+        meant = any(key not in placed.rows and finder.videos[key].known.published for key in near)
+        if entry.publish is Publish.NO and (meant or not (placed.rows or number)):
             placed.doubts.append(f"{finder.unmatched(entry)} Until then nothing is withdrawn.")
-        elif number < UNUSED_ROWS_LISTED or any(near):
+        elif number < UNUSED_ROWS_LISTED or near:
             placed.warnings.append(finder.unmatched(entry))
     if len(unused) > UNUSED_ROWS_LISTED:
         placed.warnings.append(f"{unused[0].sheet}: {len(unused)} rows in all name no video here.")
-    return placed
 
 
 def page_names(item: Item) -> set[str]:
