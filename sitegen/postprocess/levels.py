@@ -57,7 +57,8 @@ def arrange(
         chapters = (set(range(*ends)) for ends in pairwise([*openers, len(frames)]))
         picks, default_level = shown_first(picks, [title, *chapters])
         merges = merge_by_rank(looks, picks, chapter_of)
-    edges = [0.0, *(own[index].start for index in openers[1:]), shots[-1].end] if openers else []
+    divisions = [own[index].start for index in openers[1:]]
+    edges = [0.0, *divisions, shots[-1].end] if divisions else []
     return Levels(
         keyframes=_keyframes(spans, merges),
         removed=tuple(

@@ -85,6 +85,7 @@ CASES = {
     "worn tape": (cv2.blur(TEMPLE, (6, 1)) + NOISE * 20, None),
     "letterboxed": (np.pad(FLOWER[50:-50], [(50, 50), (0, 0), (0, 0)]), None),
     "small title": (lettered(flat(5), "The end", size=12), None),
+    "title on blue": (lettered(flat(0, 0, 220), "Part two"), None),
     "large title on blue": (lettered(flat(0, 0, 220), "Part two", size=48), None),
     "two lines on a recorder's blue": (lettered(flat(0, 0, 250), "THE HARVEST\nReel 4"), None),
     "small title on navy": (lettered(flat(0, 0, 128), "Part two", size=20), None),
