@@ -12,8 +12,10 @@ from tests.browser.pages import (
     STOPPED,
     UNCOVERED,
     VIDEO,
+    publish,
     tape_summary,
 )
+from tests.summaries import made_up_summary
 
 TAPE = tape_summary()
 TIME = f"{VIDEO}.currentTime"
@@ -147,13 +149,19 @@ def test_the_preview_is_of_the_shot_and_not_of_its_group(visit):
         assert page.get_attribute(".preview img", "src") == TAPE.keyframes[shot].image
 
 
-def test_a_fitted_page_stays_fitted_when_the_phone_is_turned(visit):
-    page = visit()
+@pytest.mark.parametrize("size", [(480, 270), (480, 360)], ids=["wide", "4:3"])
+def test_a_fitted_page_stays_fitted_when_the_phone_is_turned(new_page, tmp_path, size):
+    page = new_page(**PHONE, is_mobile=True)
+    page.goto(publish(made_up_summary(40, thumbnail_size=size), tmp_path, thumbnails=False))
     tap(page, "#fit")
     for screen in (PHONE_ON_ITS_SIDE, PHONE):
+        settle(page)
         page.set_viewport_size(screen["viewport"])
         settle(page)
-        assert len(page.evaluate(PICTURES_IN_VIEW)) == page.locator("#grid a").count() >= 4
+        seen = page.evaluate(PICTURES_IN_VIEW)
+        assert len(seen) == page.locator("#grid a").count() >= 4
+        tap(page, "#fit")
+        assert page.evaluate(PICTURES_IN_VIEW) == seen
 
 
 def test_back_after_a_change_of_level_finds_the_same_pictures(visit):
