@@ -31,6 +31,11 @@ LABELS = {
     Action.CAPTION: ("caption the picture at {}", "remove the caption at {}"),
     Action.CHAPTER: ("set the chapter at {}", "remove the chapter at {}"),
 }
+REMOVALS = {
+    Action.WITHHOLD: "put the passage back",
+    Action.CHAPTER: "take back chapters",
+    Action.PICTURES: "let sitegen choose how many pictures",
+}
 
 
 @dataclass(frozen=True)
@@ -108,7 +113,7 @@ def _other_deed(project: Project, materials: Materials, page: Page, edit: Edit) 
         label = f"make the programme “{tidy(edit.values.get('title', ''))}”"
         return Deed(label, _programme(project, page, materials.needed(page).summary, edit))
     gone = [row for row in project.rows(page) if row_key(row) in edit.rows]
-    label = f"remove the {gone[0].action} row{'s' * (len(gone) > 1)}" if gone else ""
+    label = " and ".join({REMOVALS.get(r.action, f"remove a {r.action} row"): r for r in gone})
     return Deed(label, rows.amending(project, page, Amendment(gone)))
 
 

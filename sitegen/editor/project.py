@@ -58,12 +58,16 @@ class Project:
         found = review(Request(project=self.file), progress)
         with self.lock:
             self._take(found)
-            self._planned_from = ()
+            self.drop_plan()
+
+    def drop_plan(self) -> None:
+        """Have the next `refresh` plan again, as more is now known of the masters."""
+        self._planned_from = ()
 
     def refresh(self, replan: bool = False) -> None:
-        """Catch up with the sheets. New corrections alone need no new plan, which takes longer."""
-        contents = _contents([self.file, self.options.catalogue])
-        if replan or contents != self._planned_from:
+        """Catch up with the sheets. New corrections alone get a new plan only if asked for."""
+        contents, compared = self.contents(), None if replan else 2
+        if contents[:compared] != self._planned_from[:compared]:
             self._take(self.review.with_sheets_reread())
             self._planned_from = contents
         contents = _contents(self.options.corrections)
@@ -75,7 +79,7 @@ class Project:
             self._corrections, self._corrected_from = read, contents
 
     def contents(self) -> Contents:
-        """All that the curators have decided, to tell whether a plan still holds."""
+        """All that the curators have decided: the project file, the catalogue and the rest."""
         return _contents([self.file, self.options.catalogue, *self.options.corrections])
 
     def rows(self, page: Page) -> list[Correction]:

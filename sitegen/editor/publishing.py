@@ -1,5 +1,6 @@
 """Publishing from the editor: the plan first, and then a build that accepts what was ticked."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 from sitegen import api
@@ -69,8 +70,10 @@ class Publishing:
             try:
                 return api.run(request, progress)
             finally:
-                if not request.dry_run:
-                    self._project.reopen(lambda _: None)
+                # A sheet may have been spoilt meanwhile, which the next page will tell.
+                with suppress(SitegenError):
+                    if not request.dry_run:
+                        self._project.reopen(lambda _: None)
 
         self._started_from, self.is_build = self._project.contents(), not request.dry_run
         self.task, self.plan_id = Task(self._project.file, work), new_id()

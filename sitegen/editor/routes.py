@@ -48,6 +48,7 @@ class Opened:
 class Editor:
     def __init__(self, project: Path, root: str) -> None:
         self._file, self._root = project, root
+        self._last_opened: Opened | None = None
         self._opening = Task(project, self._open)
 
     def blueprint(self) -> Blueprint:
@@ -87,19 +88,14 @@ class Editor:
                 videos=opened.listed(*project.pages.values()),
                 notices=about_the_project(project),
                 has_site=(project.options.output / "index.html").is_file(),
-                busy=busy and ("Publishing…" if opened.publishing.is_build else "Checking…"),
+                busy=busy,
+                publishing=busy and opened.publishing.is_build,
                 status=202 if busy else 200,
             )
 
     def reopen(self) -> Response:
-        opened = self._opened()
-
-        def work(progress: OnProgress) -> Opened:
-            opened.project.reopen(progress)
-            opened.materials.forget_failures()
-            return opened
-
-        self._opening = Task(self._file, work)
+        if self._opening.is_over(0):
+            self._opening = Task(self._file, self._open)
         return _json({"go": self._root})
 
     def video(self, key: str) -> Response:
@@ -110,7 +106,9 @@ class Editor:
             task = None if opened.materials.ready(page) else opened.materials.preparing(page)
         if task:
             task.is_over()
-        with self._current(replan=page.step.unstudied) as opened:
+        if page.step.unstudied:
+            opened.project.drop_plan()
+        with self._current() as opened:
             page = self._find(opened, key)
             facts = self._facts(opened, page)
             if summary := cast(Summary | None, facts["summary"]):
@@ -185,8 +183,13 @@ class Editor:
         return send_from_site(self._opened().project.options.output, name)
 
     def _open(self, progress: OnProgress) -> Opened:
-        project = Project(self._file, progress)
-        return Opened(project, Materials(project), Publishing(project))
+        if self._last_opened is None:
+            project = Project(self._file, progress)
+            self._last_opened = Opened(project, Materials(project), Publishing(project))
+        else:
+            self._last_opened.project.reopen(progress)
+            self._last_opened.materials.forget_failures()
+        return self._last_opened
 
     def _opened(self) -> Opened:
         """The first look at a project reads every new master through, which may take long."""
@@ -197,10 +200,7 @@ class Editor:
             heading = "Looking for the videos"
             abort(self._page("waiting", heading=heading, task=task, stoppable=False, status=202))
         if task.result is None:
-            self._opening = Task(self._file, self._open)
-            if not self._opening.is_over() or self._opening.result:
-                return self._opened()
-            raise SitegenError(self._opening.error)
+            raise SitegenError(task.error)
         return task.result
 
     @contextmanager

@@ -50,6 +50,7 @@ def _words() -> dict[str, str]:
 def plainly(project: Path, message: str) -> str:
     """A build's message for someone who has no command line, and knows where the project is."""
     text = ACCEPT_OPTION.sub("accept it when you publish", message)
+    text = text.replace("by a row of corrections", "on its page")
     text = text.replace(f"{project.parent}{os.sep}", "")
     return re.sub(r"(^|\. )(it|its|the|a|accept) ", lambda at: f"{at[1]}{at[2].title()} ", text)
 

@@ -3,9 +3,10 @@
 import { element, find, findAll, isModified, onClick } from "../video/common.js";
 import { closeToast, refuse, tell } from "./messages.js";
 import { isUnsaved, redraw } from "./redraw.js";
-import { STOPPED, allAnswered, isSaving, post, save } from "./server.js";
+import { STOPPED, isSaving, post, save, whenSaved } from "./server.js";
 
 const POLL_MS = 300;
+const LIST_POLL_MS = 2000; // A long list is costly to draw.
 const SAVED_FIELDS = "[data-saves] [name], [data-chapter]";
 
 export const isTyping = () =>
@@ -20,12 +21,13 @@ function pressButton(event) {
   const isUndoing = button.matches("#undo, #redo");
   if (isSecondClick(event) && !isUndoing) return;
   if (button.dataset.edit) return save(JSON.parse(button.dataset.edit));
-  post(button.dataset.post, {}, ({ closed }) => {
-    if (!closed) return;
-    const heading = element("h1", "", { textContent: "The editor is closed. Everything is saved." });
-    document.body.replaceChildren(element("main", "sheet narrow"));
-    find("main").append(heading);
-  });
+  whenSaved(() => post(button.dataset.post, {}, ({ closed }) => closed && showClosed()));
+}
+
+function showClosed() {
+  const main = element("main", "sheet narrow");
+  main.append(element("h1", "", { textContent: "The editor is closed. Everything is saved." }));
+  document.body.replaceChildren(main);
 }
 
 async function saveField(field) {
@@ -58,7 +60,8 @@ function listenToFields() {
     const form = /** @type {HTMLFormElement} */ (event.target);
     if (!form.dataset.post) return;
     const fields = new FormData(form);
-    post(form.dataset.post, { plan: fields.get("plan"), accept: fields.getAll("accept").map(Number) });
+    const accept = fields.getAll("accept").map(Number);
+    post(form.dataset.post, { plan: fields.get("plan"), accept });
   });
 }
 
@@ -68,7 +71,7 @@ function guardLeaving() {
     const link = /** @type {Element} */ (event.target).closest("a");
     if (!link || link.target || !isSaving() || event.defaultPrevented || isModified(event)) return;
     event.preventDefault();
-    allAnswered().then(() => location.assign(link.href));
+    whenSaved(() => location.assign(link.href));
   });
   addEventListener("beforeunload", (event) => {
     findAll(SAVED_FIELDS).filter(needsSaving).forEach(saveField);
@@ -80,7 +83,7 @@ function guardLeaving() {
 
 /** Ask for the page again until the server says that its work is over. */
 async function followWork() {
-  const waiting = find("main").dataset.waiting;
+  const { waiting } = find("main").dataset;
   if (waiting === undefined) return;
   const response = await fetch(location.href).catch(() => undefined);
   if (!response) return refuse(STOPPED);
@@ -94,7 +97,7 @@ async function followWork() {
     redraw(progress?.outerHTML ?? fresh);
     if (isOver) return;
   }
-  setTimeout(followWork, POLL_MS);
+  setTimeout(followWork, waiting === "reload" ? POLL_MS : LIST_POLL_MS);
 }
 
 export function startFrame() {
@@ -104,7 +107,7 @@ export function startFrame() {
   guardLeaving();
   addEventListener("keydown", (event) => {
     const key = (event.ctrlKey || event.metaKey) && event.key.toLowerCase();
-    if ((key !== "z" && key !== "y") || !find("#undo") || isTyping() || find("dialog[open]")) return;
+    if (!["z", "y"].includes(key) || !find("#undo") || isTyping() || find("dialog[open]")) return;
     event.preventDefault();
     save({ action: key === "y" || event.shiftKey ? "redo" : "undo" });
   });

@@ -17,10 +17,9 @@ export function startList() {
     }));
     const isOfKind = (row, kind) => found.has(row) && row.dataset.is.includes(kind);
     for (const row of rows) row.hidden = !isOfKind(row, only.value);
-    for (const radio of only) {
-      radio.nextElementSibling.textContent = rows.filter((row) => isOfKind(row, radio.value)).length;
-    }
-    find("#none-found").textContent = rows.every((row) => row.hidden) ? "No video is like that." : "";
+    const countOf = (kind) => rows.filter((row) => isOfKind(row, kind)).length;
+    for (const radio of only) radio.nextElementSibling.textContent = countOf(radio.value);
+    find("#none-found").textContent = countOf(only.value) ? "" : "No video is like that.";
     Object.assign(sessionStorage, { words: words.value, only: only.value });
   }
 

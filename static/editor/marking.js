@@ -87,8 +87,12 @@ export function createMarking(store, player, marked) {
   const dropMarks = () => store.update({ marks: {} });
   withMarks("#drop-marks", dropMarks);
   withMarks("#play-marks", (part) => player.play(part));
-  withMarks("#withhold", ({ start, end }) => save({ action: "withhold", time: start, end }, dropMarks));
+  withMarks("#withhold", ({ start, end }) => {
+    save({ action: "withhold", time: start, end }, dropMarks);
+  });
   withMarks("#programme", (part) => {
+    const { refusal } = find("#programme").dataset;
+    if (refusal) return refuse(refusal);
     player.pause();
     const known = new FormData(find("[data-saves]") ?? undefined);
     const values = Object.fromEntries(

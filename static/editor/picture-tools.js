@@ -42,7 +42,8 @@ export function createPictureTools(store, player, pictures, marked) {
     const [{ film }, { index }, time] = [state, tile.span, timeOf(tile)];
     if (tool !== "caption") {
       tile.ariaBusy = true;
-      return save({ action: tool, time, on: !isOn[tool]?.(time) }).then(() => (tile.ariaBusy = null));
+      const saving = save({ action: tool, time, on: !isOn[tool]?.(time) });
+      return saving.then(() => (tile.ariaBusy = null));
     }
     const asked = { heading: `The picture at ${clock(time)}`, label: "Caption" };
     askText(

@@ -1,9 +1,11 @@
 import { refuse, tell } from "./messages.js";
 import { redraw } from "./redraw.js";
 
-export const STOPPED = "The editor has stopped. All that you did before is saved. Start it again to go on.";
+export const STOPPED =
+  "The editor has stopped. All that you did before is saved. Start it again to go on.";
 let lastPost = Promise.resolve();
 let unanswered = 0;
+let refusals = 0;
 
 async function answerTo(address, body) {
   const response = await fetch(address, { method: "POST", body: JSON.stringify(body) })
@@ -24,6 +26,7 @@ export function post(address, body = {}, use = () => {}) {
     const answer = await answerTo(address, body);
     unanswered--;
     if (answer) use(answer);
+    else refusals++;
     if (answer?.go) {
       if (answer.told) sessionStorage.told = answer.told;
       location.assign(answer.go);
@@ -45,6 +48,11 @@ export function save(edit, first = () => {}) {
   });
 }
 
-/** Resolves once all that was posted has been answered. */
-export const allAnswered = () => lastPost;
+/** Go on once all that is on its way has been saved. If any is refused, stay to show why. */
+export async function whenSaved(goOn) {
+  const before = refusals;
+  await lastPost;
+  if (refusals === before) goOn();
+}
+
 export const isSaving = () => unanswered > 0;

@@ -27,7 +27,8 @@ function showFilm(store, data) {
 
 /** The curator can play what visitors cannot, and must be able to tell. */
 function flagWithheld(store) {
-  const flag = element("p", "withheld-flag", { textContent: "Withheld: visitors get a plain card" });
+  const flag = element("p", "withheld-flag");
+  flag.textContent = "Withheld: visitors get a plain card";
   find(".screen").append(flag);
   store.watch(["film", "moment"], ({ film, moment }) => {
     flag.hidden = film.gapAt(moment)?.reason !== "withheld";

@@ -199,6 +199,21 @@ def test_a_tape_is_divided_by_touch(project, new_page, axe):
         expect(page.locator("#hidden .tile")).to_have_count(1, timeout=120_000)
 
 
+def test_publish_does_not_go_on_past_a_change_that_was_refused(project, page):
+    with serving(project) as editor:
+        open_film(page, editor.address)
+        page.get_by_role("textbox", name="Title").fill("Too long " * 3000)
+        held = []
+        page.route("**/edit", lambda route: held.append(route))
+        page.get_by_role("button", name="Publish…").click()
+        held[0].continue_()
+        expect(page.locator("#refused")).to_contain_text("too long")
+        page.unroute("**/edit")
+        page.get_by_role("textbox", name="Title").fill("Short")
+        page.keyboard.press("Enter")
+        expect(page.locator("h1")).to_have_text("Short")
+
+
 def test_in_each_browser(project, browser):
     with serving(project) as editor:
         browser.open(editor.address + editor.open("sample").path)

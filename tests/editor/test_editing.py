@@ -118,6 +118,19 @@ def test_a_workbook_is_left_alone_and_later_builds_read_the_editors_own_sheet(pr
     assert PROJECT.read_text().count("#") == comments
 
 
+def test_a_catalogue_in_a_workbook_is_shown_but_not_changed(project):
+    book = openpyxl.Workbook()
+    for row in (("file", "title", "publish"), ("reel.mp4", "The ferry", "no")):
+        book.active.append(row)
+    book.save("catalogue.xlsx")
+    PROJECT.write_text(PROJECT.read_text().replace("catalogue.csv", "catalogue.xlsx"))
+    with serving(PROJECT) as editor:
+        ferry = editor.open("The ferry")
+        assert "<fieldset disabled>" in ferry.text and "Not published" in ferry.text
+        assert "never rewrites" in ferry.edit("details", values={"publish": "yes"})
+        ferry.do("hide", time=ferry.data["times"][0])
+
+
 def test_an_export_keeps_its_own_headings_and_word_for_yes(project):
     CATALOGUE.write_text("Carrier;Access;Donor\nreel.mp4;Closed;Smith, J\n")
     append(PROJECT, 'publish-when = ["Public"]\n[columns]\nfile = "Carrier"\npublish = "Access"\n')
@@ -200,6 +213,7 @@ def test_a_sheet_that_cannot_be_read_is_named_until_it_is_mended(project, at_sta
         append(CORRECTIONS, "reel.mp4,1,,hdie,\r\n")
         assert "corrections.csv, line 2: the action is 'hdie'" in editor.page()
         CORRECTIONS.write_bytes(good)
+        editor.post("reopen")
         assert "reel.mp4" in editor.page()
 
 
