@@ -1,8 +1,10 @@
 """What the command shows on standard error: its progress, and the closing report."""
 
+import os
 import re
 import sys
 import time
+from pathlib import Path
 from typing import Any
 
 from sitegen.building.report import Kind, Progress, Report, Stage
@@ -69,11 +71,13 @@ def describe(progress: Progress, seconds_spent: float) -> str:
 
 def show_report(report: Report) -> None:
     """What needs attention comes last, where it is still on the screen. A dry run lists all."""
+    here = f"{Path.cwd()}{os.sep}"  # Paths within it read better without it.
     for kind in Kind:
         if kind is Kind.UNCHANGED or (kind in (Kind.ADDED, Kind.CHANGED) and not report.dry_run):
             continue
         outcomes = report.of(kind)
-        lines = [each.line for each in outcomes if report.dry_run or not each.repeated]
+        shown = (each.line for each in outcomes if report.dry_run or not each.repeated)
+        lines = [line.replace(here, "") for line in dict.fromkeys(shown)]
         most = len(lines) if report.dry_run or kind is Kind.ACCEPTED else MOST_LINES
         say(*(f"{kind}: {line}" for line in lines[:most]))
         if len(lines) > most:

@@ -92,8 +92,8 @@ class _Finder(Generic[Row]):
             f"{row.where} was about {now}, and would pass to {name!r}. "
             "Mend the sheet or the files' names, or give --accept."
         )
-        for each in (key, owner):
-            placed.disputes[each].append(text)
+        for each in (key, owner):  # One row is enough to show what has happened.
+            placed.disputes[each] = placed.disputes[each] or [text]
 
 
 def labels(master: Master) -> set[str]:
