@@ -4,6 +4,7 @@ A change names its row by what the row says, not by where it stands. So it still
 colleague has sorted the sheet or added to it, and its reverse undoes it.
 """
 
+import glob
 import os
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
@@ -116,6 +117,8 @@ def _replace(path: Path, staged: Path) -> None:
 def _staged(path: Path, data: bytes) -> Iterator[Path]:
     """The data safe on the disk, beside the file that it is to replace."""
     staged = path.resolve().with_name(f".{path.name}.{new_id()}")
+    for left in staged.parent.glob(f".{glob.escape(path.name)}.{'[0-9a-f]' * 16}"):
+        left.unlink(missing_ok=True)  # By an editor that was killed.
     try:
         with staged.open("xb") as file:
             file.write(data)

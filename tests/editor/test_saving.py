@@ -129,6 +129,13 @@ def test_two_sheets_change_together_or_not_at_all(sheet, monkeypatch):
     assert [each.read_text("utf-8") for each in sheet.parent.iterdir()] == [TYPED, TYPED]
 
 
+def test_what_a_killed_editor_left_is_cleared_away(sheet):
+    for name in (".corrections.csv.54fcb0113ac1801e", ".corrections.csv.swp"):
+        sheet.with_name(name).touch()
+    save(Change(sheet, None, CAPTION))
+    assert [path.name for path in sheet.parent.glob(".*")] == [".corrections.csv.swp"]
+
+
 def test_a_workbook_is_never_written(tmp_path):
     with pytest.raises(SitegenError, match="never rewrites a workbook"):
         save(Change(tmp_path / "corrections.xlsx", None, CAPTION))
