@@ -1,8 +1,7 @@
 """From a video to its summary: the two papers' stages, joined."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import partial
 from itertools import islice, pairwise
 from pathlib import Path
 
@@ -15,33 +14,13 @@ from sitegen.postprocess.levels import arrange
 from sitegen.postprocess.removal import judge, judge_in_time
 from sitegen.postprocess.snow import with_moments
 from sitegen.records import Analysis, Candidate, Described, Frames, Sample, Transition
-from sitegen.settings import AnalysisSettings, Settings
+from sitegen.settings import AnalysisSettings
 from sitegen.shots.detect import find_transitions
-from sitegen.summary import VIDEO_FILE, Shot, Summary, write_summary
+from sitegen.summary import Shot, Summary
 from sitegen.thumbnails import saving_thumbnails
-from sitegen.video.cuts import Cut
-from sitegen.video.reading import Reading, read_video
+from sitegen.video.reading import Reading
 
 _BATCH = 16
-
-
-def summarise(
-    video: Path,
-    folder: Path,
-    settings: Settings = Settings(),
-    progress: Callable[[float], None] = lambda share: None,
-    threads: int = 1,
-) -> Summary:
-    """Write a video's thumbnails, web copy and summary into the empty `folder`.
-
-    `progress` hears what share of the video is done. The result does not depend on `threads`.
-    """
-    stages = partial(analyse, folder=folder, settings=settings.analysis, threads=threads)
-    copies = {folder / VIDEO_FILE: Cut()} if settings.copy.wanted else {}
-    reading = read_video(video, stages, copies, settings.copy, progress, threads)
-    summary = summarise_part(reading, settings.analysis, 0.0, reading.source.duration)
-    write_summary(summary, folder)
-    return summary
 
 
 def analyse(

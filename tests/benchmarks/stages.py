@@ -23,10 +23,12 @@ def stage(name):
 with stage("imports"):
     import av
 
-    from sitegen import pipeline
+    from sitegen import pipeline, summarise
     from sitegen.exports.writing import write_exports
     from sitegen.settings import Settings
     from sitegen.site.video_page import write_video_page
+    from sitegen.video.cuts import Cut
+    from sitegen.video.reading import read_video
 
 
 def measure(video, folder):
@@ -35,8 +37,8 @@ def measure(video, folder):
         container.streams.video[0].codec_context.thread_count = 1
         frame_count = sum(1 for _ in container.decode(video=0))
     with stage("decoding, sampling and the copy"):
-        copies = {folder / "video.mp4": pipeline.Cut()}
-        reading = pipeline.read_video(video, list, copies, settings.copy, lambda _: None, 1)
+        copies = {folder / "video.mp4": Cut()}
+        reading = read_video(video, list, copies, settings.copy, lambda _: None, 1)
     with stage("shots"):
         events = list(pipeline.find_transitions(pipeline.with_moments(reading.result)))
     with stage("keyframes"):
@@ -46,7 +48,8 @@ def measure(video, folder):
             candidate.sample.thumbnail()
     with stage("removal, signatures and scenes"):
         described = list(pipeline.describe(iter(candidates), pipeline.load_classifiers(None)))
-    summary = pipeline.summarise(video, folder)
+    whole = summarise(video, cache=folder)
+    summary, folder = whole.summary, whole.folder
     with stage("levels"):
         pipeline.arrange(described, summary.shots, as_published=False)
     with stage("page"):

@@ -1,5 +1,6 @@
 """Make example_site/ anew: python -m tests.example.make (needs the `example` extra)."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -34,7 +35,8 @@ def main():
         command += ["--cache", Path(work) / "cache", "--site-name", "The Example Archive"]
         command += ["--catalogue", HERE / "catalogue.csv"]
         command += ["--corrections", HERE / "corrections.csv"]
-        subprocess.run(command, check=True)
+        subprocess.run(command, check=True, env=os.environ | {"XDG_DATA_HOME": work})
+        shutil.rmtree(SITE / ".sitegen")  # Its ledger is not kept.
 
 
 if __name__ == "__main__":

@@ -7,8 +7,8 @@ import sys
 import pytest
 from jsonschema import Draft202012Validator, ValidationError
 
+from sitegen import summarise
 from sitegen.exports.writing import write_exports
-from sitegen.pipeline import summarise
 from sitegen.settings import SiteSettings
 from sitegen.summary import read_summary
 from tests.clips import write_clip
@@ -48,10 +48,9 @@ def test_summaries_keep_to_the_schema_and_read_back(export, summary):
 
 
 def test_a_real_summary_keeps_to_the_schema(tmp_path):
-    clip, folder = tmp_path / "clip.mp4", tmp_path / "clip"
-    write_clip(clip)
-    folder.mkdir()
-    write_exports(summarise(clip, folder), folder, "clip", SiteSettings())
+    video = summarise(write_clip(tmp_path / "clip.mp4"), cache=tmp_path)
+    folder = video.folder
+    write_exports(video.summary, folder, "clip", SiteSettings())
     validator(folder).validate(json.loads((folder / "summary.json").read_bytes()))
 
 
