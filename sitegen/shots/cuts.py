@@ -4,12 +4,16 @@ import numpy as np
 
 from sitegen.records import Floats
 from sitegen.shots.likeness import compare, side_by_side
-from sitegen.shots.motion import unexplained_change
+from sitegen.shots.motion import BLOCK_RANKS, unexplained_change
 from sitegen.shots.networks import Network
-from sitegen.shots.strip import Indices, Strip
+from sitegen.shots.strip import Indices, Strip, difference, halve
 
-THRESHOLD = 0.5
+THRESHOLD = 0.4
 SHORTEST_SHOT_SECONDS = 0.07  # Two cuts any closer are one cut, smeared over a blended frame.
+
+# Between two sure cuts this close, the frames that describe a cut belong to other shots, and
+# less is asked of it.
+SURE, MONTAGE_SECONDS = 0.9, 0.5
 
 # A candidate's change is in levels, as a share of the contrast, and as a multiple of those nearby.
 LEAST_CHANGE = 1.0
@@ -18,6 +22,10 @@ LARGE_SHARE = 0.6
 
 # Six frames each way reach the next real frame even where each is shown six times.
 NEARBY = np.array([-1, -2, -3, -4, -5, -6, 1, 2, 3, 4, 5, 6])
+
+# A second each way shows whether such changes are common here, as they are in flickering light.
+FURTHER = np.array([*range(-7, -31, -1), *range(7, 31)])
+FURTHER_RANKS = [6, 12, 19, 22, 23]
 
 # Offsets from the first new frame. The far ones show whether the old picture comes back.
 PROBES = np.array([-12, -6, -3, -2, -1, 0, 1, 2, 5, 11])
@@ -29,10 +37,14 @@ PAIRS = np.array(ACROSS + FROM_LAST_OLD + FROM_FIRST_NEW)
 
 def find_cuts(strip: Strip, start: float, end: float, network: Network) -> list[float]:
     """The times of the first frames of new shots, from `start` up to `end`."""
-    frames = cut_candidates(strip, start - SHORTEST_SHOT_SECONDS, end + SHORTEST_SHOT_SECONDS)
+    frames = cut_candidates(strip, start - MONTAGE_SECONDS, end + MONTAGE_SECONDS)
     if not len(frames):
         return []
-    frames = frames[network.probability(cut_features(strip, frames)) > THRESHOLD]
+    scores = network.probability(cut_features(strip, frames))
+    times = strip.times[frames]
+    sure = np.concatenate([[-np.inf], times[scores > SURE], [np.inf]])
+    in_montage = np.diff(sure)[np.searchsorted(sure, times) - 1] < MONTAGE_SECONDS
+    frames = frames[scores > np.where(in_montage, THRESHOLD / 2, THRESHOLD)]
     cuts: list[float] = []
     for time in strip.times[frames[np.argsort(-strip.change[frames], kind="stable")]].tolist():
         if all(abs(time - cut) > SHORTEST_SHOT_SECONDS for cut in cuts):
@@ -64,5 +76,36 @@ def cut_features(strip: Strip, frames: Indices) -> Floats:
         np.log(side_by_side(strip.change[frames], changes[..., :2], np.sort(changes)) + 0.2),
         np.log(np.clip(intervals, 1 / 30, 1), dtype=np.float32),
         compare(strip, strip.around(frames, PROBES), PAIRS).features(),
+        np.log(
+            np.sort(strip.change[strip.around(frames, FURTHER)].reshape(len(frames), 2, -1))[
+                ..., FURTHER_RANKS
+            ]
+            + 0.2
+        ),
         unexplained_change(strip, np.maximum(matched - 1, 0), matched),
+        _spread(strip, frames),
     )
+
+
+def _spread(strip: Strip, frames: Indices) -> Floats:
+    """How widely the change is spread: a jump cut moves everything a little, a caption a few rows.
+
+    Blocks are ranked by their change, by its ratio to that of the frames beside it, and by how
+    much of it lasts. Rows and columns of blocks are ranked by that ratio too.
+    """
+    count = len(frames)
+    near = strip.around(frames, np.arange(-3, 3))
+    features = []
+    for planes, shrink in (strip.luma[near], True), (strip.chroma[near], False):
+        apart = difference(planes[:, [0, 1, 2, 3, 4, 0]], planes[:, [1, 2, 3, 4, 5, 5]])
+        blocks = halve(halve(apart)) if shrink else apart.max(axis=2)
+        sizes = np.log(blocks + np.float32(1))
+        ratio = sizes[:, 2] - sizes[:, [0, 1, 3, 4]].max(axis=1)
+        maps = np.stack([sizes[:, 2], ratio, sizes[:, 5] - sizes[:, 2]], axis=1)
+        features += [
+            np.sort(maps.reshape(count, 3, -1))[..., BLOCK_RANKS],
+            np.sort(ratio.mean(axis=2)),
+            np.sort(ratio.mean(axis=1))[:, ::2],
+            maps[:, :, 1:3, 2:6].mean(axis=(2, 3)),
+        ]
+    return side_by_side(*features)

@@ -9,11 +9,14 @@ from sitegen.records import Floats
 from sitegen.shots.likeness import compare, side_by_side
 from sitegen.shots.motion import unexplained_change
 from sitegen.shots.networks import Network, Networks
-from sitegen.shots.strip import Indices, Seconds, Strip, difference, row_means
+from sitegen.shots.sliding import seam_features, sliding_features
+from sitegen.shots.strip import BLANK_CONTRAST, Indices, Seconds, Strip, difference, row_means
 
-SCREEN_THRESHOLD = 0.3
-THRESHOLD = 0.96  # Gradual transitions are far rarer in real videos than in training.
+SCREEN_THRESHOLD = 0.25
+THRESHOLD = 0.93  # Gradual transitions are far rarer in real videos than in training.
+FADE_THRESHOLD = 0.8  # Little else leads from a picture to a blank screen, or back.
 LEAST_CHANGE = 1.0  # Mean levels of luma between a span's ends.
+MOST_ASTRAY = 0.6  # Of the distance between a span's ends. Half-way through a wipe it is 0.5.
 
 TICKS_A_SECOND = 12
 HALF_LENGTHS = np.array([1, 2, 3, 4, 6, 9, 13, 18, 24])  # Ticks.
@@ -38,13 +41,34 @@ def find_gradual(
         return []
     scores = networks.gradual.probability(features)
     found = []
-    while scores.max() > THRESHOLD:
-        best = spans[scores.argmax()]
+    blank = strip.contrast[strip.shown_at(spans)] < BLANK_CONTRAST
+    needed = np.where(blank[:, 0] != blank[:, 1], FADE_THRESHOLD, THRESHOLD)
+    while (scores > needed).any():
+        best = spans[np.argmax(scores * (scores > needed))]
         shared = overlap(spans, best)
-        first, last = np.average(spans, axis=0, weights=scores * (shared > 0.5)).tolist()
-        found.append((first, last))
+        found.append(_trimmed(strip, np.average(spans, axis=0, weights=scores * (shared > 0.5))))
         scores = np.where(shared > 0.2, 0, scores)
     return found
+
+
+def _trimmed(strip: Strip, span: Seconds) -> tuple[float, float]:
+    """A span that holds more than its transition scores as well, so see where the picture turns.
+
+    The times when it is a fifth and four fifths of the way are extended to the whole way.
+    """
+    first, last = strip.shown_at(span)
+    moved = strip.luma[first : last + 1].reshape(last + 1 - first, -1).astype(np.float32)
+    moved -= moved[0]
+    progress, times = moved @ moved[-1], strip.times[first : last + 1]
+    early = times[progress >= 0.2 * progress[-1]][0]
+    late = times[progress <= 0.8 * progress[-1]][-1]
+    # Only a blend or a wipe stays near the straight line between its ends.
+    astray = np.vecdot(moved, moved) * progress[-1] - progress**2
+    overshoots = progress.max() > 1.1 * progress[-1]
+    if late <= early or overshoots or astray.max() > (MOST_ASTRAY * progress[-1]) ** 2:
+        return float(span[0]), float(span[1])
+    rest = (late - early) / 3 + (times[-1] - times[0]) / len(times)
+    return float(max(span[0], early - rest)), float(min(span[1], late + rest))
 
 
 def screened_spans(
@@ -92,6 +116,7 @@ def screen_features(strip: Strip, spans: Seconds, probes: Indices) -> Floats:
         likeness.features(),
         np.log((there + onward) / direct),
         np.log(side_by_side(largest * (total > 0), total, sizes) + 0.2),
+        seam_features(strip, probes[:, START:AFTER]),
     )
 
 
@@ -116,4 +141,5 @@ def _pixel_features(strip: Strip, probes: Indices) -> Floats:
     return side_by_side(
         *(np.log(row_means(gap) + 0.2).reshape(len(probes), -1) for gap in gaps),
         unexplained_change(strip, first, second),
+        sliding_features(strip, probes[:, START:AFTER]),
     )

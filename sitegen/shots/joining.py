@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sitegen.records import Transition
-from sitegen.shots.strip import Strip
+from sitegen.shots.strip import BLANK_CONTRAST, Strip
 
-BLANK_CONTRAST = 3.0  # Levels. One line of small white text on black has about five.
 SLACK_SECONDS = 0.15  # How far the ends of a gradual transition may be misjudged.
+FADE_STEP = 0.1  # Of the full contrast.
 LONGEST_JOINED_SECONDS = 6.0
 
 # A blank screen is part of the transitions around it up to these lengths, and beyond them a shot.
@@ -96,10 +96,28 @@ def _met(strip: Strip, earlier: Change, later: Change) -> list[Change]:
 
 
 def _opens_or_closes_video(strip: Strip, change: Change) -> bool:
-    """The strip reaches well past any change, except at the end of the video."""
+    """Whether a change leads from or to nothing: a brief blank screen, or no time at all.
+
+    The strip reaches well past any change, except at the end of the video.
+    """
+    if change.is_cut:
+        return _is_quick_opening_fade(strip, change.start)
     gaps = (0.0, change.start), (change.end, float(strip.times[-1]))
-    return not change.is_cut and any(
-        _is_brief_blank(strip, *gap, BLANK_BETWEEN_FADES_SECONDS) for gap in gaps
+    return any(
+        end - start < SLACK_SECONDS
+        or _is_brief_blank(strip, start, end, BLANK_BETWEEN_FADES_SECONDS)
+        for start, end in gaps
+    )
+
+
+def _is_quick_opening_fade(strip: Strip, time: float) -> bool:
+    """A fade of a few frames is taken for a cut, but it gains its contrast in several steps."""
+    frame = np.searchsorted(strip.times, [time])
+    contrast = strip.contrast[strip.around(frame, np.arange(-3, 3))[0]]
+    steps = np.count_nonzero(np.diff(contrast) > FADE_STEP * contrast[-1])
+    blank_until = time - SLACK_SECONDS
+    return bool(steps > 1) and (
+        blank_until < 0 or _is_brief_blank(strip, 0.0, blank_until, BLANK_BETWEEN_FADES_SECONDS)
     )
 
 

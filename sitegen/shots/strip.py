@@ -14,6 +14,8 @@ Seconds = NDArray[np.float64]
 
 HEIGHT, WIDTH = 16, 32
 MOST_FRAMES_A_SECOND = 32
+SHARPEST_SEAM = 15  # Levels. Length counts for more than contrast, and 16 points sum within a byte.
+BLANK_CONTRAST = 3.0  # Levels. One line of small white text on black has about five.
 BRIGHTEST_BORDER = 26  # Studio black is 16.
 WIDEST_BORDER = 0.36  # Of the frame, on each side: an upright phone video in a 16:9 frame.
 
@@ -28,6 +30,8 @@ class Strip:
     """(n, HEIGHT, WIDTH)"""
     chroma: Pixels
     """(n, 2, HEIGHT / 4, WIDTH / 4)"""
+    seams: tuple[Pixels, Pixels]
+    """(n, HEIGHT) and (n, WIDTH) the strength of a straight edge along each row and column."""
     change: Floats
     """(n,) mean absolute change of luma plus that of chroma since the frame before."""
     brightness: Floats
@@ -47,22 +51,23 @@ def make_strip(frames: Frames) -> Strip:
     """Crop, shrink and thin the frames."""
     lit = frames.luma.max(axis=0) > BRIGHTEST_BORDER
     border = _border_share(lit.any(axis=1)), _border_share(lit.any(axis=0))
-    luma = _shrink(frames.luma, border, HEIGHT, WIDTH)
-    chroma = _shrink(frames.chroma, border, HEIGHT // 4, WIDTH // 4)
+    detailed = _resampled(frames.luma, border, 2 * HEIGHT, 2 * WIDTH)
+    luma = halve(detailed)
+    chroma = halve(_resampled(frames.chroma, border, HEIGHT // 2, WIDTH // 2))
     times, change = frames.times, _change(luma) + _change(chroma)
 
     # Keeping the frame that changes most in each slot keeps every cut on its exact frame.
     slots = np.floor(times * MOST_FRAMES_A_SECOND)
     kept = np.lexsort((-change, slots))[np.diff(slots, prepend=-np.inf) > 0]
     if len(kept) < len(times):
-        times, luma, chroma = times[kept], luma[kept], chroma[kept]
+        times, detailed, luma, chroma = times[kept], detailed[kept], luma[kept], chroma[kept]
         change = _change(luma) + _change(chroma)
 
     levels = luma.reshape(len(luma), -1).astype(np.float32)
     brightness = row_means(luma)
     levels -= brightness[:, None]
     contrast = np.sqrt(np.vecdot(levels, levels) / levels.shape[1])
-    return Strip(times, luma, chroma, change, brightness, contrast)
+    return Strip(times, luma, chroma, _seams(detailed), change, brightness, contrast)
 
 
 def shown_at(frame_times: Seconds, times: Seconds) -> Indices:
@@ -98,13 +103,31 @@ def _border_share(lit: NDArray[np.bool_]) -> float:
     return min((lines + 1) / len(lit), WIDEST_BORDER) if lines else 0.0
 
 
-def _shrink(pictures: Pixels, border: tuple[float, float], height: int, width: int) -> Pixels:
+def _resampled(pictures: Pixels, border: tuple[float, float], height: int, width: int) -> Pixels:
     *stack, old_height, old_width = pictures.shape
     top, left = round(border[0] * old_height), round(border[1] * old_width)
-    rows = np.linspace(top, old_height - 1 - top, 2 * height).round().astype(np.intp)
+    rows = np.linspace(top, old_height - 1 - top, height).round().astype(np.intp)
     tall = pictures.take(rows, axis=-2).reshape(-1, old_width)[:, left : old_width - left]
-    stretched = cast(Pixels, cv2.resize(tall, (2 * width, len(tall))))
-    return halve(stretched.reshape(*stack, 2 * height, 2 * width))
+    stretched = cast(Pixels, cv2.resize(tall, (width, len(tall))))
+    return stretched.reshape(*stack, height, width)
+
+
+def _seams(detailed: Pixels) -> tuple[Pixels, Pixels]:
+    """Edges are read before halving, where a join of two pictures stands out from their detail."""
+    count = len(detailed)
+    seams = []
+    # With the frames last, each line is one run of memory through all of them.
+    pixels = cv2.transpose(detailed.reshape(count, -1)).reshape(*detailed.shape[1:], count)
+    for lines in pixels[:, 1::4], pixels[::2].swapaxes(0, 1):
+        runs = np.ascontiguousarray(lines).reshape(len(lines), -1)
+        steps = cv2.absdiff(runs[2:], runs[:-2])
+        excess = cv2.subtract(steps[2:-2], cv2.max(steps[4:], steps[:-4]))
+        capped = cv2.threshold(excess, SHARPEST_SEAM, 0, cv2.THRESH_TRUNC)[1].reshape(
+            len(excess), -1, count
+        )
+        strength = np.pad(capped.sum(axis=1, dtype=np.uint8), ((3, 3), (0, 0)))
+        seams.append(np.maximum(strength[::2], strength[1::2]).T)
+    return seams[0], seams[1]
 
 
 def _change(pictures: Pixels) -> Floats:

@@ -1,4 +1,4 @@
-"""The maintainer's script still makes weights that the detector can use."""
+"""The training command makes weights that the detector can use."""
 
 import json
 import sys
@@ -9,7 +9,7 @@ from sklearn.datasets import load_sample_images
 
 from sitegen.shots.networks import load_networks
 from sitegen.training.shots.__main__ import main
-from sitegen.training.shots.scoring import mistakes
+from sitegen.training.shots.scoring import Score, score
 from sitegen.training.shots.sources import read_video
 from tests.clips import write_clip
 
@@ -28,9 +28,9 @@ def test_new_weights_find_the_cuts_of_a_clip(tmp_path, monkeypatch):
         Image.fromarray(half).save(stills / f"{number}.jpg")
 
     weights = tmp_path / "weights.npz"
-    arguments = [*map(str, folders), "--reels", "40", "--output", str(weights)]
+    arguments = [str(stills), str(tmp_path), "--reels", "40", "--output", str(weights)]
     monkeypatch.setattr(sys, "argv", ["train_shots", *arguments])
     main()
 
     video = read_video(footage / "clip.mp4", labels)
-    assert mistakes(video, load_networks(weights)) == ([], [])
+    assert score(video, load_networks(weights)) == Score(found=2)

@@ -1,5 +1,6 @@
 """What is a change of shot, what is not, and where the boundary falls."""
 
+import cv2
 import numpy as np
 import pytest
 from pytest import approx
@@ -96,6 +97,48 @@ def test_a_wipe():
     assert boundaries(blend(shot(0, 3), shot(1, 3), share)) == approx([2.6], abs=0.15)
 
 
+def pushed(old, new, share):
+    edge = round(share * old.shape[1])
+    return np.hstack([old[:, edge:], new[:, :edge]])
+
+
+def pushed_down(old, new, share):
+    return pushed(old.T[:, ::-1], new.T[:, ::-1], share)[:, ::-1].T
+
+
+def slid_on(old, new, share):
+    edge = round(share * 64)
+    return np.hstack([old[:, : 64 - edge], new[:, :edge]])
+
+
+def grown(old, new, share):
+    top, left = int(18 * (1 - share)), int(32 * (1 - share))
+    frame = old.copy()
+    frame[top : 36 - top, left : 64 - left] = cv2.resize(new, (64 - 2 * left, 36 - 2 * top))
+    return frame
+
+
+def zoomed_through(old, new, share):
+    top, left = int(15 * share), int(27 * share)
+    return cv2.resize(old[top : 36 - top, left : 64 - left], (64, 36)) * (1 - share) + new * share
+
+
+def behind_a_band(old, new, share):
+    place = np.arange(64) - (share * 84 - 20)
+    return np.select([place < 0, place < 20], [new, 200], old)
+
+
+@pytest.mark.parametrize("frames", [12, 25])
+@pytest.mark.parametrize(
+    "effect", [pushed, pushed_down, slid_on, grown, zoomed_through, behind_a_band]
+)
+def test_an_effect_is_one_transition(effect, frames):
+    old, new = shot(0, 3 + frames / RATE), shot(1, 4)
+    steps = zip(old[-frames:], new, ramp(frames).ravel(), strict=False)
+    luma = np.concatenate([old[:-frames], [effect(*step) for step in steps], new[frames:]])
+    assert boundaries(luma) == approx([3 + frames / RATE / 2], abs=frames / RATE / 2)
+
+
 def through(level, seconds):
     """Fades out from 2 s to 3 s, holds for `seconds`, and fades in for a second."""
     return blend(blend(shot(0, 3), flat(level, 2 + seconds), ramp(25)), shot(2, 3), ramp(25))
@@ -123,6 +166,15 @@ def test_fades_that_open_and_close_a_video_divide_nothing():
     assert {0.6, 11.6} <= set(marked_times(luma))
 
 
+@pytest.mark.parametrize("look", ["plain", "boxed"])
+@pytest.mark.parametrize("level", [BLACK, WHITE])
+@pytest.mark.parametrize("frames", [3, 8, 25, 50])
+@pytest.mark.parametrize("blank_frames", [0, 1, 20])
+def test_a_fade_in_at_the_start_is_no_boundary(blank_frames, frames, level, look):
+    luma = blend(flat(level, (blank_frames + frames) / RATE), shot(2, 5), ramp(frames))
+    assert boundaries(LOOKS[look](luma)) == []
+
+
 def test_samples_inside_a_dissolve_are_marked():
     marked = marked_times(blend(shot(0, 3), shot(1, 3), ramp(25)))
     assert (marked[0], marked[-1]) == approx((2, 3), abs=0.2)
@@ -140,7 +192,7 @@ def test_a_short_bright_shot_is_no_flash():
     assert marked_times(np.concatenate([shot(3, 2), shot(0, 0.2), shot(1, 2)])) == []
 
 
-@pytest.mark.parametrize("seconds", [0.4, 1, 2])
+@pytest.mark.parametrize("seconds", [0.2, 0.4, 1, 2])
 def test_a_pan_to_another_view_is_no_transition(seconds):
     travel = np.clip((np.arange(6 * RATE) / RATE - 2) / seconds, 0, 1)
     lefts = (190 - 190 * np.cos(np.pi * travel)).astype(int)

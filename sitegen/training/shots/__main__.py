@@ -1,43 +1,46 @@
 """Train the shot detector, and score it on videos that it has not seen.
 
-    python -m sitegen.training.shots FOOTAGE LABELS STILLS [--held-out]
+STILLS holds JPEG photographs, at any depth. Each SET holds videos in footage/, and for each video
+NAME a file labels/NAME.json, with times in seconds:
 
-FOOTAGE holds videos and STILLS holds JPEG photographs, at any depth. LABELS holds NAME.json for
-each video NAME, with times in seconds:
+    {"transitions": [{"start": 4.0, "end": 4.0}], "unsure": [[0.0, 2.5]]}
 
-    {"transitions": [{"kind": "cut", "start": 4.0, "end": 4.0}], "unsure": [[0.0, 2.5]]}
-
-The labels only say where the clean shots are: every transition learnt from is made up.
+A cut starts and ends on the new shot's first frame. The sets share the made-up reels equally.
 """
 
 import argparse
 from pathlib import Path
 
+from threadpoolctl import threadpool_limits
+
 from sitegen.shots.networks import WEIGHTS
 from sitegen.training.shots.fitting import save, train
-from sitegen.training.shots.lessons import (
-    make_lessons,
-)
+from sitegen.training.shots.lessons import make_lessons
 from sitegen.training.shots.scoring import score_held_out
-from sitegen.training.shots.sources import read_still, read_video
+from sitegen.training.shots.sources import read_set, read_still
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+        "python -m sitegen.training.shots",
+        description=__doc__,
+        formatter_class=argparse.RawTextHelpFormatter,
     )
-    for folder in "footage", "labels", "stills":
-        parser.add_argument(folder, type=Path)
-    parser.add_argument("--reels", type=int, default=4000, help="how many reels to make up")
+    parser.add_argument("stills", metavar="STILLS", type=Path)
+    parser.add_argument("sets", metavar="SET", type=Path, nargs="+")
+    parser.add_argument("--reels", type=int, default=3600, help="how many reels to make up")
     parser.add_argument("--output", type=Path, default=WEIGHTS, help="where to write the weights")
     parser.add_argument("--held-out", action="store_true", help="also score unseen videos")
     args = parser.parse_args()
-    videos = [read_video(path, args.labels) for path in sorted(args.footage.iterdir())]
     stills = [read_still(path) for path in sorted(args.stills.rglob("*.jpg"))]
-    lessons = make_lessons(videos, stills, args.reels)
-    save(train([lesson for own in lessons for lesson in own]), args.output)
-    if args.held_out:
-        print(score_held_out(videos, lessons))
+    sets = [read_set(folder) for folder in args.sets]
+    with threadpool_limits(1):  # Sums, and so the weights, would vary with the cores.
+        lessons = [make_lessons(videos, stills, args.reels // len(sets)) for videos in sets]
+        save(train([lesson for each in lessons for own in each for lesson in own]), args.output)
+        if args.held_out:
+            for folder, folds in zip(args.sets, score_held_out(sets, lessons), strict=True):
+                each = ", ".join(f"{fold.f1:.3f}" for fold in folds)
+                print(f"{folder}: {sum(folds[1:], folds[0])}. Each fold: {each}")
 
 
 if __name__ == "__main__":

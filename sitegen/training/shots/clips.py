@@ -25,6 +25,11 @@ def log_uniform(rng: Generator, low: float, high: float) -> float:
     return float(np.exp(rng.uniform(np.log(low), np.log(high))))
 
 
+def random_colour(rng: Generator) -> np.ndarray:
+    """A grey or, as often, a colour."""
+    return np.array([rng.uniform(0, WHITE), *rng.normal(0, 30, 2) * rng.integers(2)], np.float32)
+
+
 def per_frame(values: np.ndarray) -> np.ndarray:
     return values.astype(np.float32)[:, None, None, None]
 

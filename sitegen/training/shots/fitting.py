@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Iterable
-from dataclasses import fields
+from dataclasses import dataclass, fields
 from pathlib import Path
 
 import numpy as np
@@ -10,33 +10,50 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 
 from sitegen.shots.networks import Network, Networks
-from sitegen.training.shots.lessons import (
+from sitegen.training.shots.examples import (
     EITHER,
     Examples,
-    Lesson,
     cut_examples,
     gradual_examples,
     screen_examples,
 )
+from sitegen.training.shots.lessons import Lesson
 
-PENALTY = 0.1
-SCHEDULE = [(2e-3, 6), (6e-4, 3), (1e-4, 2)]  # Learning rates, and epochs at each.
+SCHEDULE = [
+    (2e-3, 0.5),
+    (6e-4, 0.3),
+    (1e-4, 0.2),
+]  # Learning rates, and their shares of the epochs.
+
+
+@dataclass(frozen=True)
+class Recipe:
+    hidden: tuple[int, int]
+    penalty: float
+    epochs: int
+
+
+CUT = Recipe((96, 32), penalty=0.5, epochs=10)  # Held back, or it learns the labels' mistakes.
+SCREEN = Recipe((48, 16), penalty=0.1, epochs=10)
+GRADUAL = Recipe((128, 48), penalty=0.1, epochs=20)
 
 
 def train(lessons: list[Lesson]) -> Networks:
-    cut = _fit(cut_examples(lessons), (96, 32))
-    screen = _fit(screen_examples(lessons[::2]), (48, 16))
-    return Networks(cut, screen, _fit(gradual_examples(lessons, screen), (128, 48)))
+    cut = _fit(cut_examples(lessons), CUT)
+    screen = _fit(screen_examples(lessons[::2]), SCREEN)
+    return Networks(cut, screen, _fit(gradual_examples(lessons, screen), GRADUAL))
 
 
-def _fit(examples: Iterable[Examples], hidden: tuple[int, int]) -> Network:
+def _fit(examples: Iterable[Examples], recipe: Recipe) -> Network:
     known = ((rows[labels != EITHER], labels[labels != EITHER]) for rows, labels in examples)
     features, labels = map(np.concatenate, zip(*known, strict=True))
     mean, spread = features.mean(axis=0), features.std(axis=0)
     features = (features - mean) / spread
-    model = MLPClassifier(hidden, alpha=PENALTY, batch_size=256, warm_start=True, random_state=0)
-    for rate, epochs in SCHEDULE:
-        model.set_params(learning_rate_init=rate, max_iter=epochs)
+    model = MLPClassifier(
+        recipe.hidden, alpha=recipe.penalty, batch_size=256, warm_start=True, random_state=0
+    )
+    for rate, share in SCHEDULE:
+        model.set_params(learning_rate_init=rate, max_iter=round(share * recipe.epochs))
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             model.fit(features, labels)
     print(f"{len(labels)} examples, {labels.mean():.0%} transitions, loss {model.loss_:.3f}")

@@ -1,91 +1,82 @@
-"""Turn footage whose transitions are known into examples for each network."""
+"""Footage whose transitions are known, as the detector sees it: made-up reels and real videos."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.random import Generator
 
-from sitegen.records import Pixels
-from sitegen.shots import cuts, gradual
-from sitegen.shots.networks import Network
-from sitegen.shots.strip import Strip, make_strip
-from sitegen.training.shots.reels import make_reel
-from sitegen.training.shots.sources import Video, clean_takes
+from sitegen.records import Frames, Pixels
+from sitegen.shots.strip import Seconds, Strip, make_strip
+from sitegen.training.shots.reels import ARCHIVE_STYLES, STYLES, Style, make_reel
+from sitegen.training.shots.sources import Take, Video, clean_takes
 
-Examples = tuple[np.ndarray, np.ndarray]  # Features, and labels.
-NO, YES, EITHER = 0, 1, -1
-LONGEST_CUT_SECONDS = 0.14  # From the last clean frame to the next: room for two blended frames.
-FAINTEST_CUT = 0.2  # Change, as a share of contrast. A fainter one may not show at all.
-SCREEN_SHARE = 0.12  # Of the plentiful spans without a transition, the share that is learnt from.
+ARCHIVE_SHARE = 0.2  # Of further reels, in the archive styles.
+RETELLINGS = 6  # Real transitions are few, so each video is shown in several forms.
 
 
 @dataclass(frozen=True)
 class Lesson:
-    """A reel as the detector sees it, and (n, 2) times of the clean frames around transitions."""
-
     strip: Strip
-    transitions: np.ndarray
+    transitions: Seconds
+    """(n, 2) the times of the old shot's last clean frame and the new shot's first."""
+    unsure: Seconds = field(default_factory=lambda: np.empty((0, 2)))
+    """(k, 2) stretches that teach nothing."""
 
 
 def make_lessons(videos: list[Video], stills: list[Pixels], reels: int) -> list[list[Lesson]]:
-    """Each video's lessons. Long videos get more, but not in proportion."""
-    rng = np.random.default_rng(0)
-    takes = [clean_takes(video) for video in videos]
-    shares = np.sqrt([sum(len(take.frames) for take in own) for own in takes])
+    """Each video's lessons. Long videos get more of the reels, but not in proportion."""
+    rng, archive_rng = np.random.default_rng(0), np.random.default_rng(1)
+    shares = np.sqrt([len(video.frames.times) for video in videos])
     lessons = []
-    for own, count in zip(takes, shares / shares.sum() * reels, strict=True):
-        made = (make_reel(rng, own, stills) for _ in range(round(count)))
-        lessons.append([Lesson(make_strip(reel.frames), reel.transitions) for reel in made])
+    for video, count in zip(videos, shares / shares.sum() * reels, strict=True):
+        takes = clean_takes(video)
+        own = made_up(rng, takes, stills, STYLES, count)
+        own += [retold(rng, video, number) for number in range(RETELLINGS)]
+        own += made_up(archive_rng, takes, stills, ARCHIVE_STYLES, count * ARCHIVE_SHARE)
+        lessons.append(own)
     return lessons
 
 
-def _steps(lesson: Lesson) -> tuple[np.ndarray, np.ndarray]:
-    """The (n, 2) frames around each transition, and whether it is sudden."""
-    frames = lesson.strip.shown_at(lesson.transitions)
-    brief = np.diff(lesson.transitions)[:, 0] < LONGEST_CUT_SECONDS
-    return frames, brief | (np.diff(frames)[:, 0] == 1)
+def made_up(
+    rng: Generator, takes: list[Take], stills: list[Pixels], styles: list[Style], count: float
+) -> list[Lesson]:
+    reels = (make_reel(rng, takes, stills, styles) for _ in range(round(count) if takes else 0))
+    return [Lesson(make_strip(reel.frames), reel.transitions) for reel in reels]
 
 
-def _cut_labels(lesson: Lesson) -> np.ndarray:
-    """One label a frame. Of a smeared cut's steps, the largest is the cut."""
-    strip = lesson.strip
-    labels = np.full(len(strip.times), NO)
-    for (old, new), sudden in zip(*_steps(lesson), strict=True):
-        changes = strip.change[old + 1 : new + 1]
-        largest = changes.max(initial=0)
-        if sudden or largest > 0.4 * changes.sum():
-            labels[old + 1 : new + 1] = EITHER
-        if sudden and largest > FAINTEST_CUT * strip.contrast[old]:
-            labels[old + 1 + changes.argmax()] = YES
-    return labels
+def retold(rng: Generator, video: Video, number: int) -> Lesson:
+    """A video as it is, for number 0, or else reframed and regraded. Odd numbers run backwards."""
+    times, luma, chroma = video.frames.times, video.frames.luma, video.frames.chroma
+    transitions, unsure = _clean_frames(video), np.reshape(video.unsure, (-1, 2))
+    if number:
+        margins = rng.uniform(0, 0.12, 4)
+        luma, chroma = _cropped(luma, margins), _cropped(chroma, margins)
+        if rng.random() < 0.5:
+            luma, chroma = luma.swapaxes(-1, -2), chroma.swapaxes(-1, -2)
+        luma = (16 + (luma - np.float32(16)) * rng.uniform(0.5, 1)).astype(np.uint8)
+        chroma = (128.5 + (chroma - np.float32(128)) * rng.uniform(-1, 1)).astype(np.uint8)
+    if number % 2:
+        end = times[-1]
+        times, luma, chroma = end - times[::-1], luma[::-1], chroma[::-1]
+        transitions, unsure = end - transitions[:, ::-1], end - unsure[:, ::-1]
+    return Lesson(make_strip(Frames(times, luma, chroma, ())), transitions, unsure)
 
 
-def cut_examples(lessons: list[Lesson]) -> Iterator[Examples]:
-    for lesson in lessons:
-        frames = cuts.cut_candidates(lesson.strip, 0, np.inf)
-        if len(frames):
-            yield cuts.cut_features(lesson.strip, frames), _cut_labels(lesson)[frames]
+def _clean_frames(video: Video) -> Seconds:
+    """(n, 2) times around each labelled transition. A cut's label may be a frame out."""
+    times, luma = video.frames.times, video.frames.luma.astype(np.int16)
+    change = np.abs(np.diff(luma, axis=0, prepend=luma[:1])).mean(axis=(1, 2))
+    frames = []
+    for span in video.transitions:
+        first, last = np.abs(times[:, None] - span).argmin(axis=0)
+        if first == last:
+            near = np.clip([first, first - 1, first + 1], 0, len(times) - 1)
+            first = last = near[change[near].argmax()]
+        frames.append((max(first - 1, 0), last))
+    return times[np.array(frames, np.intp).reshape(-1, 2)]
 
 
-def _span_labels(lesson: Lesson, spans: np.ndarray) -> np.ndarray:
-    """A span that holds only part of a transition, or much more than it, teaches nothing."""
-    truth = lesson.transitions[~_steps(lesson)[1]]
-    shared = gradual.overlap(spans[:, None], truth).max(axis=1, initial=0)
-    return np.select([shared > 0.62, shared > 0.3], [YES, EITHER], NO)
-
-
-def screen_examples(lessons: list[Lesson]) -> Iterator[Examples]:
-    rng = np.random.default_rng(0)
-    for lesson in lessons:
-        spans, probes = gradual.candidate_spans(lesson.strip, 0, lesson.strip.times[-1])
-        labels = _span_labels(lesson, spans)
-        kept = rng.random(len(spans)) < np.where(labels == YES, 1, SCREEN_SHARE)
-        if kept.any():
-            yield gradual.screen_features(lesson.strip, spans[kept], probes[kept]), labels[kept]
-
-
-def gradual_examples(lessons: list[Lesson], screen: Network) -> Iterator[Examples]:
-    for lesson in lessons:
-        spans, features = gradual.screened_spans(lesson.strip, 0, lesson.strip.times[-1], screen)
-        if len(spans):
-            yield features, _span_labels(lesson, spans)
+def _cropped(pictures: Pixels, margins: np.ndarray) -> Pixels:
+    height, width = pictures.shape[-2:]
+    top, bottom, left, right = (margins * (height, height, width, width)).round().astype(int)
+    return pictures[..., top : height - bottom, left : width - right]

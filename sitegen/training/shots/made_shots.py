@@ -19,6 +19,7 @@ from sitegen.training.shots.clips import (
     log_uniform,
     mix,
     per_frame,
+    random_colour,
     wander,
 )
 from sitegen.training.shots.sources import Take
@@ -57,8 +58,7 @@ def plain_shot(times: Seconds, colour: tuple[float, ...]) -> Clip:
 
 def screen_shot(rng: Generator, times: Seconds) -> Clip:
     """What tapes hold besides pictures: flat screens, snow, bars and titles."""
-    colour = rng.uniform(0, WHITE), *rng.normal(0, 30, 2) * rng.integers(2)
-    kind = rng.choice(["flat", "snow", "bars", "title"], p=[0.15, 0.2, 0.1, 0.55])
+    kind = rng.choice(["flat", "snow", "bars", "title", "slide"], p=[0.12, 0.16, 0.08, 0.44, 0.2])
     if kind == "snow":
         clip = plain_shot(times, (rng.uniform(50, 150), 0, 0))
         clip[..., 0] += rng.standard_normal(clip.shape[:3], np.float32) * log_uniform(rng, 3, 40)
@@ -66,7 +66,10 @@ def screen_shot(rng: Generator, times: Seconds) -> Clip:
     if kind == "bars":
         bars = rng.uniform((0, -80, -80), (WHITE, 80, 80), (8, 3)).astype(np.float32)
         return np.tile(bars.repeat(WIDTH // 8, axis=0), (len(times), HEIGHT, 1, 1))
-    clip = plain_shot(times, (0, 0, 0) if rng.random() < 0.5 else colour)
+    if kind == "slide":
+        paper = plain_shot(times, (rng.uniform(140, WHITE), 0, 0))
+        return mix(paper, paper * rng.uniform(0, 0.7), lettering(rng))
+    clip = plain_shot(times, (0, 0, 0) if rng.random() < 0.5 else tuple(random_colour(rng)))
     if kind == "flat":
         return clip
     opacity = np.stack([lettering(rng)] * len(times))
@@ -75,13 +78,14 @@ def screen_shot(rng: Generator, times: Seconds) -> Clip:
     return mix(clip, WHITE_COLOUR * (clip[0, 0, 0, 0] < 120), opacity)
 
 
-def lettering(rng: Generator) -> np.ndarray:
+def lettering(rng: Generator, subtitle: bool = False) -> np.ndarray:
     """(36, 64, 1) the opacity of a few centred lines of text."""
     canvas = np.zeros((HEIGHT * 4, WIDTH * 4), np.uint8)
-    scale, lines = log_uniform(rng, 0.35, 1.4), rng.integers(1, 5)
+    largest, most_lines, middle = (0.6, 2, 130) if subtitle else (1.4, 4, 80)
+    scale, lines = log_uniform(rng, 0.35, largest), rng.integers(most_lines) + 1
     for line in range(lines):
         text = "".join(rng.choice(list("AEHNORST aeinost"), rng.integers(5, 18)))
-        x, y = 128 - len(text) * 8 * scale, 80 + (line - lines / 2 + 0.5) * 34 * scale
+        x, y = 128 - len(text) * 8 * scale, middle + (line - lines / 2 + 0.5) * 34 * scale
         cv2.putText(canvas, text, (int(x), int(y)), cv2.FONT_HERSHEY_DUPLEX, scale, 255, 2)
     return cv2.resize(canvas, (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA)[
         ..., None

@@ -74,12 +74,24 @@ def turning(rng: Generator, times: Seconds, clip: Clip, still: Pixels) -> Clip:
     near = np.concatenate([clip, np.flip(clip, axis)], axis)
     far = np.concatenate([np.flip(other, axis), other], axis) * rng.uniform(0.2, 1.1)
     place = np.linspace(-1, 1, near.shape[axis], dtype=np.float32).reshape(-1, *[1] * (3 - axis))
-    panorama = mix(near, far, np.clip(0.5 + place * log_uniform(rng, 1, 20), 0, 1))
+    # A straight, sharp join would make this a push.
+    bends = wander(rng, np.linspace(0, 1, near.shape[3 - axis]), 1).astype(np.float32)
+    place = place + rng.uniform(0.05, 0.25) * bends.reshape(-1, *[1] * axis)
+    panorama = mix(near, far, np.clip(0.5 + place * log_uniform(rng, 1, 12), 0, 1))
     zoom = rng.uniform(1, 1.5)
     travel = (ramp(rng, times, log_uniform(rng, 0.3, 3)) - 0.5) * rng.choice([-0.5, 0.5])
     if axis == 2:
         return film(panorama, 2 * zoom, travel, travel * rng.normal(0, 0.3), 0)
     return film(panorama, zoom, travel * rng.normal(0, 0.3), travel, 0)
+
+
+def panning(rng: Generator, times: Seconds, clip: Clip, still: Pixels) -> Clip:
+    """A pan or tilt from one side of a photograph to the other."""
+    zoom, axis = rng.uniform(1.7, 3), int(rng.random() < 0.3)
+    path = np.outer(rng.normal(0, 0.15, 2) * rng.integers(2), np.ones(len(times)))
+    path[axis] = rng.choice([-1, 1])
+    across, down = path * (ramp(rng, times, log_uniform(rng, 0.25, 3)) - 0.5) * (1 - 1 / zoom)
+    return film([still - BLACK_LEVELS] * len(clip), zoom, across, down, 0)
 
 
 def zooming(rng: Generator, times: Seconds, clip: Clip, _: Pixels) -> Clip:
@@ -108,6 +120,30 @@ def caption(rng: Generator, times: Seconds, clip: Clip, still: Pixels) -> Clip:
     return mix(clip, cv2.resize(still, (WIDTH, HEIGHT)) - BLACK_LEVELS, share * area[..., None])
 
 
+def subtitles(rng: Generator, times: Seconds, clip: Clip, _: Pixels) -> Clip:
+    """Lines that replace each other, perhaps in a dark box."""
+    cues = (times / rng.uniform(0.6, 2) + rng.random()).astype(int)
+    words = np.stack(
+        [lettering(rng, subtitle=True) * (rng.random() < 0.8) for _ in range(cues[-1] + 1)]
+    )
+    if rng.random() < 0.5:
+        boxes = words.any(axis=1, keepdims=True) & words.any(axis=2, keepdims=True)
+        clip = clip * ~np.take(boxes, cues, axis=0)
+    return mix(clip, WHITE_COLOUR * (clip[0, -4, :, 0].mean() < 150), words[cues])
+
+
+def inset(rng: Generator, times: Seconds, clip: Clip, still: Pixels) -> Clip:
+    """A lively picture in one corner."""
+    across, down = rng.choice([-1, 1], 2)
+    corner = (across * ACROSS > rng.uniform(0.2, 0.6)) & (down * DOWN > rng.uniform(0, 0.5))
+    path = (wander(rng, times, log_uniform(rng, 0.1, 2)) / 8 for _ in range(2))
+    return mix(
+        clip,
+        film([still - BLACK_LEVELS] * len(clip), 1, next(path), next(path), 0),
+        corner[..., None],
+    )
+
+
 def splice(rng: Generator, times: Seconds, clip: Clip, still: Pixels) -> Clip:
     """A frame or two that slip in the gate or are blotted, and a few that are lost."""
     at, lost = rng.integers(len(clip)), rng.integers(4)
@@ -127,9 +163,13 @@ MISHAPS: list[Callable[[Generator, np.ndarray, Clip, np.ndarray], Clip]] = [
     whip_pan,
     turning,
     turning,
+    panning,
+    panning,
     zooming,
     shaking,
     refocusing,
     caption,
+    subtitles,
+    inset,
     splice,
 ]

@@ -9,8 +9,16 @@ from numpy.random import Generator
 from sitegen.records import Frames, Pixels
 from sitegen.shots.strip import Seconds
 from sitegen.training.shots.ageing import aged
-from sitegen.training.shots.clips import HEIGHT, WHITE, WIDTH, Clip, log_uniform, wander
-from sitegen.training.shots.effects import blend
+from sitegen.training.shots.clips import (
+    HEIGHT,
+    WHITE,
+    WHITE_COLOUR,
+    WIDTH,
+    Clip,
+    log_uniform,
+    wander,
+)
+from sitegen.training.shots.effects import EFFECTS, Effect, blend, dissolve
 from sitegen.training.shots.made_shots import plain_shot, real_shot, screen_shot, still_shot
 from sitegen.training.shots.mishaps import MISHAPS
 from sitegen.training.shots.sources import Take
@@ -27,7 +35,9 @@ class Style:
     gradual_share: float
     mishap_share: float
     fastest: float = 1
-    """The most that the action is speeded up."""
+    """The most that the action is speeded up or, below 1, slowed down."""
+    faded: bool = False
+    """Whether it is a print of little contrast, joined by slow dissolves."""
 
 
 STYLES = [
@@ -38,6 +48,15 @@ STYLES = [
 ]
 
 
+# Archives hold these, and phone videos would teach that they are effects within one shot.
+ARCHIVE_STYLES = [
+    Style(shots=30, seconds=(0.12, 0.45), gradual_share=0, mishap_share=0),
+    Style(shots=16, seconds=(0.5, 1.2), gradual_share=0, mishap_share=0.1, fastest=0.02),
+    Style(shots=6, seconds=(1.5, 3), gradual_share=0.9, mishap_share=0.2, faded=True),
+    Style(shots=6, seconds=(1.5, 3), gradual_share=0.9, mishap_share=0.2, faded=True),
+]
+
+
 @dataclass(frozen=True)
 class Reel:
     frames: Frames
@@ -45,20 +64,24 @@ class Reel:
     """(n, 2) the times of the old shot's last clean frame and the new shot's first."""
 
 
-def make_reel(rng: Generator, takes: list[Take], stills: list[Pixels]) -> Reel:
+def make_reel(rng: Generator, takes: list[Take], stills: list[Pixels], styles: list[Style]) -> Reel:
     """Edit a reel from photographs and the takes of one video, whose shots resemble each other."""
     rate = rng.choice(list(RATES), p=list(RATES.values()))
+    style = styles[rng.integers(len(styles))]
     parts, ends, length = [], [], 0
     tail = np.empty((0, HEIGHT, WIDTH, 3), np.float32)
-    for clip, overlap in _shots(rng, rate, takes, stills):
+    for clip, effect, overlap in _shots(rng, rate, takes, stills, style):
         if length:
             ends.append((length - 1, length + len(tail)))
         if len(tail):
-            clip[: len(tail)] = blend(rng, tail, clip[: len(tail)])
+            clip[: len(tail)] = blend(rng, tail, clip[: len(tail)], effect)
         parts.append(clip[: len(clip) - overlap])
         tail = clip[len(clip) - overlap :]
         length += len(parts[-1])
-    luma, chroma = aged(rng, np.concatenate(parts), rate, np.ravel(ends))
+    reel = np.concatenate(parts)
+    if style.faded:
+        reel = reel * log_uniform(rng, 0.15, 0.7) + WHITE_COLOUR * rng.uniform(0, 0.35)
+    luma, chroma = aged(rng, reel, rate, np.ravel(ends))
 
     # Transfers repeat frames to reach a television rate.
     shown_rate = rng.choice([25, 30]) if rate > 1 and rng.random() < 0.7 - rate / 50 else rate
@@ -75,19 +98,21 @@ def make_reel(rng: Generator, takes: list[Take], stills: list[Pixels]) -> Reel:
 
 
 def _shots(
-    rng: Generator, rate: float, takes: list[Take], stills: list[Pixels]
-) -> Iterator[tuple[Clip, int]]:
-    """Yield each clip, and how many of its last frames it shares with the next."""
-    style = STYLES[rng.integers(len(STYLES))]
+    rng: Generator, rate: float, takes: list[Take], stills: list[Pixels], style: Style
+) -> Iterator[tuple[Clip, Effect, int]]:
+    """Yield each clip, the effect that brings it in, and the frames it shares with the next."""
     slides = rate == 1
     real_share = 0 if slides else rng.choice([0, 0.6, 1], p=[0.2, 0.25, 0.55])
     gradual_share = 0 if slides else style.gradual_share
     first_take, lead = rng.integers(len(takes)), 0
+    effect: Effect = dissolve
     for number in range(style.shots):
         fade = rng.random() < 0.3 * gradual_share
         overlap = int(rng.random() < 0.08 and rate > 20)  # A cut smeared over one frame.
         if fade or rng.random() < gradual_share:
-            overlap = round(rate * _gradual_seconds(rng, fade))
+            overlap = round(
+                rate * (rng.uniform(0.3, 3) if style.faded else _gradual_seconds(rng, fade))
+            )
         seconds = log_uniform(rng, 0.1, 0.5) if rng.random() < 0.1 else rng.uniform(*style.seconds)
         seconds = max(seconds, 0.5) if lead + overlap > 2 else seconds
         held = 1 if slides else max(round(rate * seconds), 3 if rate > 12 else 2)
@@ -98,14 +123,19 @@ def _shots(
             photographs = [stills[index] for index in rng.integers(len(stills), size=4)]
             is_real = rng.random() < real_share and (len(takes) > 1 or number % 2)
             take = takes[(first_take + number) % len(takes)] if is_real else None
-        yield _shot(rng, times, take, photographs, style), overlap
+        yield _shot(rng, times, take, photographs, style), effect, overlap
 
         lead = overlap
+        effect = (
+            dissolve
+            if fade or style.faded
+            else list(EFFECTS)[rng.choice(len(EFFECTS), p=list(EFFECTS.values()))]
+        )
         if fade:
             lead = round(rate * _gradual_seconds(rng, fade))
             held = 1 + round(rate * log_uniform(rng, 0.01, 1.5))
             level = 0 if rng.random() < 0.75 else rng.uniform(170, WHITE)
-            yield plain_shot(np.arange(overlap + held + lead) / rate, (level, 0, 0)), lead
+            yield plain_shot(np.arange(overlap + held + lead) / rate, (level, 0, 0)), effect, lead
 
 
 def _shot(
@@ -113,7 +143,7 @@ def _shot(
 ) -> Clip:
     if rng.random() < 0.1:
         return screen_shot(rng, times)
-    action = times * log_uniform(rng, 1, style.fastest)
+    action = times * style.fastest ** rng.random()
     clip = real_shot(rng, action, take) if take else still_shot(rng, action, stills[1:])
     if rng.random() < style.mishap_share and times[-1] > 0.4:
         clip = MISHAPS[rng.integers(len(MISHAPS))](rng, times, clip, stills[0])
@@ -124,5 +154,5 @@ def _shot(
 
 def _gradual_seconds(rng: Generator, fade: bool) -> float:
     if rng.random() < 0.5:
-        return rng.uniform(0.4, 1.4)
+        return rng.uniform(0.25, 1.3)
     return log_uniform(rng, 0.02, 2) if fade else log_uniform(rng, 0.1, 3.5)

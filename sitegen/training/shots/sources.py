@@ -30,6 +30,10 @@ class Take:
     rate: float
 
 
+def read_set(folder: Path) -> list[Video]:
+    return [read_video(path, folder / "labels") for path in sorted((folder / "footage").iterdir())]
+
+
 def read_video(path: Path, labels: Path) -> Video:
     known = json.loads((labels / f"{path.name}.json").read_text(encoding="utf-8"))
     batches = ((batch.times, batch.luma, batch.chroma) for batch in read_frames(path))
