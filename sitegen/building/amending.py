@@ -8,9 +8,9 @@ from sitegen.building.items import Duration
 from sitegen.building.rows import page_names
 from sitegen.building.sheets import Sheets
 from sitegen.building.steps import Step
-from sitegen.curation.corrections import CONCEALING, Action, Correction
+from sitegen.curation.corrections import CONCEALING, Action, Correction, withheld_by
 from sitegen.curation.matching import name_key
-from sitegen.curation.passages import joined, shifted, withheld_by
+from sitegen.curation.passages import joined, shifted
 from sitegen.curation.times import may_be_rewritten
 from sitegen.errors import SitegenError
 from sitegen.store.records import Item, Master

@@ -14,7 +14,8 @@ from sitegen.settings import CopySettings
 from sitegen.sources.identifying import Source
 from sitegen.store.cache import part_folder, pictures_of, read_basis
 from sitegen.store.files import intact
-from sitegen.store.records import THE_END, Basis, Extent, Item, Made, Master, Secret, Status
+from sitegen.store.findings import THE_END, Basis
+from sitegen.store.records import Extent, Item, Made, Master, Secret, Status
 from sitegen.summary import VIDEO_FILE, Passage, Summary
 from sitegen.video.cuts import Cut
 from sitegen.workers.job import Job

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 from sitegen.sources.identifying import Source
 from sitegen.store.cache import FOOTAGE_FILE, PRINTS_FILE, Cache
 from sitegen.store.digests import digest
+from sitegen.store.findings import Footage
 from sitegen.store.ledger import Ledger, read_record
-from sitegen.store.records import Footage, Master
+from sitegen.store.records import Master
 from sitegen.summary import VIDEO_FILE
 
 if TYPE_CHECKING:

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from sitegen.curation.passages import between
-from sitegen.store.records import THE_END, Extent, Footage, Item, Master, Overlap, Secret, Status
+from sitegen.store.findings import THE_END, Footage, Overlap
+from sitegen.store.records import Extent, Item, Master, Secret, Status
 from sitegen.summary import Passage
 
 EXCERPT_SECONDS, EXCERPT_SHARE = 60, 0.4

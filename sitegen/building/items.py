@@ -9,7 +9,8 @@ from sitegen.curation.matching import name_key
 from sitegen.curation.times import Moment, may_be_rewritten, read_moment
 from sitegen.errors import SitegenError
 from sitegen.sources.pairing import Video
-from sitegen.store.records import THE_END, Extent, Item, Master, Status
+from sitegen.store.findings import THE_END
+from sitegen.store.records import Extent, Item, Master, Status
 from sitegen.summary import Details
 from sitegen.video.cuts import Cut
 

@@ -18,7 +18,8 @@ from sitegen.errors import SitegenError
 from sitegen.sources.claiming import with_real_content
 from sitegen.sources.finding import holds_videos
 from sitegen.sources.pairing import Video, pair
-from sitegen.store.records import THE_END, Item, Master, Status
+from sitegen.store.findings import THE_END
+from sitegen.store.records import Item, Master, Status
 from sitegen.summary import VIDEO_FILE, Details
 
 

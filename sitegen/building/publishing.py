@@ -30,8 +30,12 @@ class Publisher:
 
     def warm_up(self) -> None:
         """Do while the workers start what would otherwise delay the first page."""
+        from PIL import Image
+
+        from sitegen.exports import writing  # noqa: F401
         from sitegen.site import collection, environment, video_page  # noqa: F401
 
+        Image.preinit()
         environment.compile_templates(self.settings)
 
     def record(self, master: Master) -> None:

@@ -8,7 +8,8 @@ from sitegen.curation.corrections import Action
 from sitegen.curation.passages import subtitles_between
 from sitegen.project.options import Options
 from sitegen.store.cache import pictures_of
-from sitegen.store.records import Basis, Inherited, Item
+from sitegen.store.findings import Basis
+from sitegen.store.records import Inherited, Item
 from sitegen.subtitles.finding import SubtitleFile
 from sitegen.subtitles.reading import read_subtitles
 from sitegen.summary import VIDEO_FILE, Details, Subtitles, Summary, read_summary

@@ -5,7 +5,8 @@ from collections.abc import Container, Iterator
 from sitegen.building.report import Kind, Outcome
 from sitegen.building.survey import Survey
 from sitegen.sources.pairing import Video
-from sitegen.store.records import THE_END, Extent, Item, Made, Master, Secret, Status
+from sitegen.store.findings import THE_END
+from sitegen.store.records import Extent, Item, Made, Master, Secret, Status
 from sitegen.timecode import format_time
 
 

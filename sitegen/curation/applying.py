@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from sitegen.curation.corrections import Action, Correction
+from sitegen.curation.corrections import Action, Correction, withheld_by
 from sitegen.curation.locating import PRECISION, Picture, Timeline, Window
-from sitegen.curation.passages import between, tiled, touches, withheld_by, without_passages
+from sitegen.curation.passages import between, tiled, touches, without_passages
 from sitegen.curation.regrouping import regroup
 from sitegen.errors import SitegenError
 from sitegen.summary import Passage, Summary

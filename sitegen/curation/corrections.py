@@ -1,15 +1,17 @@
 """Reading the corrections: a sheet of changes to summaries, keyed by time."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
+from sitegen.curation.passages import joined
 from sitegen.curation.sheets import Row, Sheet, Table, column_key, no_header, read_sheet, tables_in
 from sitegen.curation.text import fold
-from sitegen.curation.times import Moment, read_moment
+from sitegen.curation.times import Moment, read_moment, read_passage
 from sitegen.errors import SitegenError
+from sitegen.summary import Passage
 
 COLUMNS = ("file", "time", "end", "action", "text")
 REQUIRED = ("file", "action")
@@ -76,6 +78,15 @@ def read_corrections(path: Path, encoding: str | None = None) -> Corrections:
     )
     unread = [line for table in tables for line in _unread_columns(table)]
     return Corrections(sheet, tuple(tables), tuple(rows), (*unread, *unread_rows(sheet, tables)))
+
+
+def withheld_by(rows: Iterable[Correction], duration: float) -> tuple[Passage, ...]:
+    """The passages that the rows withhold from a page of that duration, in order and apart."""
+    return joined(
+        Passage(*read_passage(row.time, row.end, duration, row.where))
+        for row in rows
+        if row.action is Action.WITHHOLD and row.time and row.end
+    )
 
 
 def unread_rows(sheet: Sheet, read: Sequence[Table]) -> Iterator[str]:

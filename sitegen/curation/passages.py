@@ -5,18 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from sitegen.curation.corrections import Action, Correction
-from sitegen.curation.times import read_passage
 from sitegen.summary import Chapter, Passage, Shot, Subtitles, Summary
-
-
-def withheld_by(rows: Iterable[Correction], duration: float) -> tuple[Passage, ...]:
-    """The passages that the rows withhold from a page of that duration, in order and apart."""
-    return joined(
-        Passage(*read_passage(row.time, row.end, duration, row.where))
-        for row in rows
-        if row.action is Action.WITHHOLD and row.time and row.end
-    )
 
 
 def joined(passages: Iterable[Passage]) -> tuple[Passage, ...]:

@@ -17,7 +17,7 @@ from sitegen.editor.project import Project
 from sitegen.editor.saving import Change
 from sitegen.errors import SitegenError
 from sitegen.store.digests import digest
-from sitegen.store.records import THE_END
+from sitegen.store.findings import THE_END
 from sitegen.summary import Passage, Summary
 from sitegen.timecode import format_time
 

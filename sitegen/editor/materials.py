@@ -16,7 +16,7 @@ from sitegen.editor.pages import Page
 from sitegen.editor.project import Project
 from sitegen.editor.tasks import Task
 from sitegen.errors import SitegenError
-from sitegen.store.records import Basis
+from sitegen.store.findings import Basis
 from sitegen.summary import Summary, thumbnail_path
 
 MOST_HELD = 8

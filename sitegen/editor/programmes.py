@@ -26,7 +26,7 @@ from sitegen.editor.rows import (
 )
 from sitegen.editor.saving import Change, cells_at
 from sitegen.errors import SitegenError
-from sitegen.store.records import THE_END
+from sitegen.store.findings import THE_END
 from sitegen.summary import Passage, Summary
 
 

@@ -9,7 +9,7 @@ from sitegen.editor.project import Contents, Project
 from sitegen.editor.tasks import Task
 from sitegen.errors import SitegenError
 from sitegen.project.request import Request
-from sitegen.store.records import new_id
+from sitegen.store.files import new_id
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from sitegen.curation.sheets import WORKBOOK_SUFFIXES, Row, Table, column_key
 from sitegen.curation.text import read_bytes, read_text
 from sitegen.editor.csv_text import CsvText, Form, as_read, old_encoding
 from sitegen.errors import SitegenError
-from sitegen.store.records import new_id
+from sitegen.store.files import new_id
 
 Cells = dict[str, str]
 """Some of a row's cells, by their headings."""

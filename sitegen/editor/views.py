@@ -8,9 +8,8 @@ from pathlib import Path
 from typing import cast
 
 from sitegen.building.reviewing import Material
-from sitegen.curation.corrections import Action
+from sitegen.curation.corrections import Action, withheld_by
 from sitegen.curation.locating import Picture
-from sitegen.curation.passages import withheld_by
 from sitegen.editor.correcting import Corrector, new_row
 from sitegen.editor.edits import row_key
 from sitegen.editor.listing import Listed, Notice

@@ -13,8 +13,9 @@ from sitegen.sources.identifying import Source
 from sitegen.sources.pairing import Video
 from sitegen.store.adopting import STAND_IN, old_fingerprint
 from sitegen.store.digests import digest
+from sitegen.store.findings import Footage
 from sitegen.store.ledger import Ledger
-from sitegen.store.records import Footage, Master
+from sitegen.store.records import Master
 from sitegen.video.cuts import Cut
 
 

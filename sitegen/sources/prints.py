@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sitegen.records import Floats, Frames, Pixels
-from sitegen.store.records import Overlap
+from sitegen.store.findings import Overlap
 from sitegen.summary import RemovedFrame
 
 RATE = 4

@@ -14,8 +14,9 @@ from sitegen.errors import SitegenError
 from sitegen.store.cache import pictures_of
 from sitegen.store.digests import digest
 from sitegen.store.files import BOOKKEEPING, MARKER_FILE, describe, files_in
+from sitegen.store.findings import Basis
 from sitegen.store.ledger import Ledger, read_record
-from sitegen.store.records import Basis, Extent, Inherited, Item, Made, Master, Secret, Status
+from sitegen.store.records import Extent, Inherited, Item, Made, Master, Secret, Status
 from sitegen.summary import SUMMARY_FILE, VIDEO_FILE, Details, Summary, read_summary
 from sitegen.video.cuts import Cut
 

@@ -11,7 +11,7 @@ import msgspec
 from sitegen.settings import AnalysisSettings, CopySettings
 from sitegen.store.digests import content_hash, digest, tree_digest
 from sitegen.store.files import write_whole
-from sitegen.store.records import Basis
+from sitegen.store.findings import Basis
 from sitegen.summary import Summary
 from sitegen.video.cuts import COPY_VERSION, Cut
 
@@ -51,7 +51,8 @@ def read_basis(folder: Path) -> Basis | None:
     """The basis in a folder of the cache, if it is whole and has all its pictures."""
     with suppress(OSError, msgspec.DecodeError):
         basis = msgspec.json.decode((folder / BASIS_FILE).read_bytes(), type=Basis)
-        if all((folder / image).stat().st_size for image in pictures_of(basis.summary)):
+        there = {f"thumbs/{each.name}" for each in os.scandir(folder / "thumbs")}
+        if there.issuperset(pictures_of(basis.summary)):
             return basis
     return None
 

@@ -12,13 +12,20 @@ from pathlib import Path
 
 from sitegen.errors import SitegenError
 from sitegen.store.digests import content_hash
-from sitegen.store.records import Files, new_id
 
 BOOKKEEPING = ".sitegen"
 MARKER_FILE = f"{BOOKKEEPING}/site.json"
 STAGING = f"{BOOKKEEPING}/staging"
 LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
 """What file managers leave in any folder that they show."""
+
+
+Files = dict[str, tuple[str, int, int]]
+"""The hash, size and time of each file that we wrote in a folder, by its relative path."""
+
+
+def new_id() -> str:
+    return os.urandom(8).hex()
 
 
 def files_in(folder: Path, prefix: str = "") -> list[str]:
@@ -71,11 +78,13 @@ def refuse_to_overwrite(folder: Path, files: Iterable[str], ours: Collection[str
 
 def move_in(staged: Path, folder: Path, names: Iterable[str]) -> Files:
     """Publish the staged files: the video first and the page last, so that it lacks nothing."""
+    names = sorted(names, key=lambda name: (name == "index.html", not name.endswith(".mp4")))
+    for parent in {name.rpartition("/")[0] for name in names}:
+        make_folder(folder / parent)
     files = {}
-    for name in sorted(names, key=lambda name: (name == "index.html", not name.endswith(".mp4"))):
-        make_readable(staged / name)
-        make_folder((folder / name).parent)
-        files[name] = describe((staged / name).replace(folder / name))
+    for name in names:
+        make_readable(file := staged / name)
+        files[name] = describe(file.replace(folder / name))
     return files
 
 

@@ -24,9 +24,11 @@ from sitegen.store.files import (
     STAGING,
     make_folder,
     make_readable,
+    new_id,
     write_whole,
 )
-from sitegen.store.records import FORMAT, Basis, Made, Master, State, Status, new_id
+from sitegen.store.findings import Basis
+from sitegen.store.records import FORMAT, Made, Master, State, Status
 
 T = TypeVar("T")
 STATE_FILE = "state.json"

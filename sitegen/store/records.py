@@ -1,6 +1,5 @@
 """What the ledger knows. Times are the master's, and `content` is a hash of all its bytes."""
 
-import os
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
@@ -8,19 +7,12 @@ from pathlib import Path
 from sitegen.curation.catalogue import Entry
 from sitegen.curation.corrections import Correction
 from sitegen.project.options import Options
-from sitegen.summary import Chapter, Passage, Subtitles, Summary
+from sitegen.store.files import Files, new_id
+from sitegen.store.findings import THE_END, Footage
+from sitegen.summary import Passage
 from sitegen.video.cuts import Cut
 
 FORMAT = 2
-THE_END = 1e6
-"""Seconds: later than any video ends."""
-
-Files = dict[str, tuple[str, int, int]]
-"""The hash, size and time of each file that we wrote in a folder, by its relative path."""
-
-
-def new_id() -> str:
-    return os.urandom(8).hex()
 
 
 class Status(StrEnum):
@@ -134,42 +126,6 @@ class Master:
     def entries(self) -> list[Entry]:
         """The rows by which it is published or withheld."""
         return [i.entry for i in self.items if i.entry and i.status is not Status.LEFT_OUT]
-
-
-@dataclass(frozen=True)
-class Basis:
-    """An item's summary before any correction, and the text that its master carries."""
-
-    summary: Summary
-    subtitles: tuple[Subtitles, ...] = ()
-    chapters: tuple[Chapter, ...] = ()
-    notes: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
-class Overlap:
-    """From `start` to `end`, a master shows what the `other` does `offset` seconds later."""
-
-    other: str
-    start: float
-    end: float
-    offset: float
-    seconds: float
-    """How much of that time is neither blank nor junk."""
-
-
-@dataclass(frozen=True)
-class Footage:
-    """What has been learnt by looking at one content."""
-
-    duration: float
-    seconds: float
-    """How much of it is neither blank nor junk."""
-    compared: int = 0
-    """With how many of `State.guarded` it has been compared, to find its `overlaps`."""
-    overlaps: tuple[Overlap, ...] = ()
-    same_as: dict[str, bool] = field(default_factory=dict)
-    """Whether it is the same footage as each content whose place it may be taking."""
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,8 @@ from sitegen.store.cache import (
     part_folder,
     pictures_of,
 )
-from sitegen.store.records import THE_END, Basis, Footage, new_id
+from sitegen.store.files import new_id
+from sitegen.store.findings import THE_END, Basis, Footage
 from sitegen.summary import thumbnail_path
 from sitegen.timecode import format_time
 from sitegen.video.cuts import Cut
