@@ -76,6 +76,13 @@ def test_a_phones_first_screen_is_pictures_and_the_video_comes_forward_to_play(v
     assert len(page.evaluate(PICTURES_IN_VIEW)) >= 6
 
 
+@pytest.mark.parametrize("size", [(480, 360), (270, 480)], ids=["4:3", "upright"])
+def test_taller_pictures_still_come_six_to_the_first_screen(new_page, tmp_path, size):
+    page = new_page(**PHONE)
+    page.goto(publish(tape_summary(thumbnail_size=size), tmp_path, thumbnails=False))
+    assert len(page.evaluate(PICTURES_IN_VIEW)) >= 6
+
+
 def test_a_tap_on_the_timeline_plays_there_and_hits_nothing_else(visit):
     page = visit()
     tap(page, "#timeline", 0.3)
