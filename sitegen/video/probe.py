@@ -110,7 +110,7 @@ def _is_plainly_heavy(film: VideoStream) -> bool:
     """By what the header says, which spares a wasted pass. The packets have the last word."""
     container = film.container
     assert isinstance(container, InputContainer)
-    codecs = (track.codec_context for track in container.streams.audio)
-    sound = sum(codec.bit_rate or 0 for codec in codecs if codec)
+    tracks = [track for track in container.streams.audio if track.codec_context is not None]
+    sound = sum(track.codec_context.bit_rate or 0 for track in tracks)
     rate = film.codec_context.bit_rate or container.bit_rate - sound
     return rate * min(1, stated_length(film) or 1) > MOST_BITS_PER_SECOND
