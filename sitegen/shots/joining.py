@@ -9,6 +9,7 @@ from sitegen.records import Transition
 from sitegen.shots.strip import BLANK_CONTRAST, Strip
 
 SLACK_SECONDS = 0.15  # How far the ends of a gradual transition may be misjudged.
+SHORTEST_HOLD_SECONDS = 0.4  # Anything briefer between two gradual changes is part of them.
 FADE_STEP = 0.1  # Of the full contrast.
 LONGEST_JOINED_SECONDS = 6.0
 
@@ -87,7 +88,7 @@ def _met(strip: Strip, earlier: Change, later: Change) -> list[Change]:
         end = min(earlier.end, later.start)
         return [Change(earlier.start, end, earlier.divides and apart), later]
     end = max(earlier.end, later.end)
-    touching = later.start - earlier.end < SLACK_SECONDS
+    touching = later.start - earlier.end < SHORTEST_HOLD_SECONDS
     if end - earlier.start < LONGEST_JOINED_SECONDS and (
         touching or _is_brief_blank(strip, earlier.end, later.start, BLANK_BETWEEN_FADES_SECONDS)
     ):
@@ -96,7 +97,7 @@ def _met(strip: Strip, earlier: Change, later: Change) -> list[Change]:
 
 
 def _opens_or_closes_video(strip: Strip, change: Change) -> bool:
-    """Whether a change leads from or to nothing: a brief blank screen, or no time at all.
+    """Whether a change leads from or to nothing: a brief blank screen, or hardly any time.
 
     The strip reaches well past any change, except at the end of the video.
     """
@@ -104,7 +105,7 @@ def _opens_or_closes_video(strip: Strip, change: Change) -> bool:
         return _is_quick_opening_fade(strip, change.start)
     gaps = (0.0, change.start), (change.end, float(strip.times[-1]))
     return any(
-        end - start < SLACK_SECONDS
+        end - start < SHORTEST_HOLD_SECONDS
         or _is_brief_blank(strip, start, end, BLANK_BETWEEN_FADES_SECONDS)
         for start, end in gaps
     )
@@ -112,6 +113,8 @@ def _opens_or_closes_video(strip: Strip, change: Change) -> bool:
 
 def _is_quick_opening_fade(strip: Strip, time: float) -> bool:
     """A fade of a few frames is taken for a cut, but it gains its contrast in several steps."""
+    if time > BLANK_BETWEEN_FADES_SECONDS + SLACK_SECONDS:
+        return False
     frame = np.searchsorted(strip.times, [time])
     contrast = strip.contrast[strip.around(frame, np.arange(-3, 3))[0]]
     steps = np.count_nonzero(np.diff(contrast) > FADE_STEP * contrast[-1])

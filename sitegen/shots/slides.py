@@ -23,6 +23,7 @@ CHANGE_TICKS = 1, 3, 6  # The lengths of change that are tried, shortest first.
 FAINTEST_INK = 10  # Levels of luma.
 LEAST_MULTIPLE = 3  # Of the swing in the holds, which a slow drift does not reach.
 PLAIN_STEP, LEAST_PLAIN_SHARE = 3, 0.55  # Most of a page is within a few levels of its neighbour.
+LEAST_FROZEN_SHARE = 0.97  # A photograph that does not stir serves as plain paper.
 MOST_MOVING_SHARE = 0.4  # Room for a speaker's inset.
 MOST_STRAYED_SHARE = 0.1  # Of the pixels that change.
 PAGE_ROWS = round(0.73 * LUMA_SHAPE[0])  # Subtitles are below these.
@@ -31,6 +32,7 @@ MARGIN_COLUMNS = round(0.2 * LUMA_SHAPE[1])  # Clocks, logos and page numbers ke
 # In pixels of the miniature, where a pointer covers about four.
 SHORTEST_LINE = 6
 LEAST_ERASED = 4
+AMPLY_ERASED = 24  # Enough even where lines run together with the detail of a photograph.
 ERASED_SHARE_OF_LINE = 0.12
 REWRITTEN_SHARE_OF_PAGE = 0.15
 
@@ -55,8 +57,10 @@ def find_slide_changes(frames: Frames, start: float, end: float) -> list[tuple[f
 
 
 def _changes(pages: Pixels) -> Iterator[tuple[int, int, Mask, Mask]]:
-    """Two plain pages, the pixels that are still around them, and those of these that change."""
+    """Two pages, the pixels that are still around them, and those of these that change."""
     plain = _share(difference(pages[..., 1:], pages[..., :-1]) <= PLAIN_STEP) > LEAST_PLAIN_SHARE
+    frozen = _share(difference(pages, np.roll(pages, 1, axis=0)) < PLAIN_STEP) > LEAST_FROZEN_SHARE
+    plain |= frozen | np.roll(frozen, -1)
     if not plain.any():
         return
     swings = _swings(pages)
@@ -93,7 +97,7 @@ def _is_another_page(old: Pixels, new: Pixels, still: Mask, changed: Mask) -> bo
     erased = changed & (ink - ink_left > np.maximum(FAINTEST_INK, ink / 3))
     sizes = np.bincount(lines.ravel())[1:]
     losses = np.bincount(lines[erased], minlength=len(sizes) + 1)[1:]
-    rewritten = losses >= np.maximum(LEAST_ERASED, ERASED_SHARE_OF_LINE * sizes)
+    rewritten = losses >= np.clip(ERASED_SHARE_OF_LINE * sizes, LEAST_ERASED, AMPLY_ERASED)
     return bool(sizes[rewritten].sum() > REWRITTEN_SHARE_OF_PAGE * sizes.sum())
 
 

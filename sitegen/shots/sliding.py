@@ -33,7 +33,8 @@ def sliding_features(strip: Strip, probes: Indices) -> Floats:
     the direction that suits it best.
     """
     rows = strip.luma[probes.T[::2]].astype(np.float32)
-    axes = zip((rows, rows.swapaxes(2, 3)), _new_seams(strip, probes), strict=True)
+    columns = np.ascontiguousarray(rows.swapaxes(2, 3))
+    axes = zip((rows, columns), _new_seams(strip, probes), strict=True)
     fits = np.concatenate([_fits(*axis) for axis in axes], axis=2)
     best = np.take_along_axis(fits, fits[..., :1].argmin(axis=2, keepdims=True), axis=2)
     return side_by_side(np.sqrt(best[..., 1:5]), np.log(best[..., [0, 5, 6, 7]] + 0.5))
@@ -81,7 +82,7 @@ def _split_errors(first: Floats, middle: Floats, second: Floats) -> Floats:
     own = np.vecdot(middle, middle)[:, :, None]
     sums = []
     for picture, pairing in zip((first, second), _pairings(lines), strict=True):
-        apart = own + np.vecdot(picture, picture)[:, None] - 2 * middle @ picture.mT
+        apart = own + np.vecdot(picture, picture)[:, None] - 2 * middle @ picture.mT.copy()
         sums.append((apart.reshape(len(middle), -1) @ pairing).reshape(len(middle), 2, -1))
     return np.asarray(sums[0][:, [1, 0, 1]] + sums[1][:, [1, 1, 0]])
 

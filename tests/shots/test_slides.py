@@ -129,3 +129,15 @@ def test_a_pan_between_two_plain_views_is_no_change_of_slide(seconds):
     wall = np.hstack([page(slide(0)), page(slide(1))]) * np.linspace(0.5, 1, 128)
     lefts = np.clip((np.arange(6 * RATE) / RATE - 3) / seconds, 0, 1) * 40
     assert boundaries(np.stack([wall[:, left : left + 64] for left in lefts.astype(int)])) == []
+
+
+def test_slides_written_over_one_photograph():
+    paper = BLACK + (shot(0, 1)[0] - BLACK) / 2
+    pages = (paper + (WHITE - paper) * (page(slide(n, 4), 0, 255) / 255) for n in range(4))
+    assert boundaries(np.concatenate([held(each) for each in pages])) == [3, 6, 9]
+
+
+def test_title_cards_that_only_dim_between_each_other():
+    level = np.interp(np.arange(3 * RATE) / RATE, [0, 0.8, 2.2, 3], [0.15, 1, 1, 0.15])
+    cards = [(card(text) - BLACK) * level[:, None, None] for text in ("Part One", "The End")]
+    assert boundaries(BLACK + np.concatenate(cards)) == approx([3], abs=0.2)
