@@ -109,7 +109,7 @@ def test_chapters_head_the_grid_while_there_is_room(new_page, tmp_path, axe, scr
     page = new_page(**screen)
     page.goto(publish(tape_summary(chapters=CHAPTERS), tmp_path) + "#level=0")
     expected = [[AWKWARD, "0:01"], ["Chapter 2", "0:05"], ["The launch", "0:07"]]
-    page.wait_for_function(f"{HEADED}.length == 4")
+    expect(page.locator("#grid a")).to_have_count(90)  # Far rows are filled a little later.
     assert page.evaluate(HEADED) == [*expected, ["Chapter 4", "1:41"]]
     above_its_picture = """heading => {
         const [own, tile] = [heading, heading.nextSibling].map(n => n.getBoundingClientRect());
