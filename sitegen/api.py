@@ -140,7 +140,7 @@ def _request(
     given = {
         name: _listed(value) if defaults[name] == () else value
         for name, value in values.items()
-        if name in defaults and value is not None and value != defaults[name]
+        if name in defaults and value is not None and (name in keywords or value != defaults[name])
     }
     if sources is not None:
         given["sources"] = _listed(sources)

@@ -1,30 +1,15 @@
 """The name of a video's folder in the site."""
 
-import re
 from collections.abc import Iterator
 from itertools import count
 from pathlib import PurePosixPath
 
-from anyascii import anyascii
-
+from sitegen.curation.text import slug
 from sitegen.sources.identifying import Source
 from sitegen.store.adopting import old_fingerprint
 from sitegen.store.digests import digest
 from sitegen.store.ledger import Ledger
 from sitegen.store.records import Item, Master
-
-LONGEST_SLUG = 64
-WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
-
-
-def slug(text: str) -> str:
-    """Lower-case ASCII words and hyphens: "1962/Été à Nice" gives "1962-ete-a-nice"."""
-    text = "-".join(re.findall(r"[a-z0-9]+", anyascii(text).lower().replace("'", "")))
-    if len(text) > LONGEST_SLUG:
-        # Long names tend to differ at their ends, as in "..., part 2".
-        half = LONGEST_SLUG // 2 - 1
-        text = f"{text[:half].strip('-')}-{text[-half:].strip('-')}"
-    return f"{text}-video" if WINDOWS_DEVICE.fullmatch(text) else text or "video"
 
 
 class Addresses:

@@ -5,7 +5,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from sitegen.building import recipes
-from sitegen.building.revising import adoption_doubts, revise, with_subtitle_files, with_subtitles
+from sitegen.building.revising import (
+    adoption_doubts,
+    revise,
+    with_sound_rows,
+    with_subtitle_files,
+    with_subtitles,
+)
 from sitegen.building.survey import Survey
 from sitegen.curation.corrections import Action
 from sitegen.curation.passages import between, shifted
@@ -51,6 +57,8 @@ class Drafter:
     survey: Survey
     master: Master
     source: Source | None
+    lenient: bool = False
+    """Whether to pass over faulty rows, so that they keep no sound one from being obeyed."""
 
     @property
     def known(self) -> Master:
@@ -116,7 +124,9 @@ class Drafter:
             assert basis, "`job` has seen to it"
             if item.inherited and new.analysis != old.analysis:
                 if any(each.id == item.id for each in self.known.published):
-                    doubts += adoption_doubts(basis, item, item.inherited, options)
+                    doubts += adoption_doubts(
+                        basis, self.survey.ledger.basis(old.basis), item, options
+                    )
                 item = items[item.id] = replace(item, inherited=None)
             draft = self._draft(item, basis, old, new)
             made[item.id] = replace(draft.made, files=old.files, former=old.former)
@@ -158,6 +168,8 @@ class Drafter:
         if source and not (source.summarised and basis.summary.subtitles):
             files = self.survey.subtitles[source.found.path].files
             basis, warnings = with_subtitle_files(basis, files, item, options.encoding)
+        if self.lenient:
+            item = with_sound_rows(basis, item, options)
         revised = revise(basis, item, new.file_name, options)
         staying = [VIDEO_FILE] * (new.copy == old.copy and not item.hosted_at)
         staying += pictures_of(revised.summary) if _same_part(old, new) else ()

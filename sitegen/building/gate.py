@@ -20,7 +20,8 @@ def secrets_of(master: Master) -> list[Secret]:
     withheld = [item.span for item in master.items if item.status is Status.WITHHELD]
     published = [item.span for item in master.published]
     uncovered = between([*published, *withheld], 0, THE_END) if published else []
-    passages = (passage for item in master.items for passage in item.cut.withheld)
+    cuts = (passage for item in master.items for passage in item.cut.withheld)
+    passages = (left for each in cuts for left in between(withheld, each.start, each.end))
     return [
         *(Secret(Extent.VIDEO, master.content, p.start, p.end) for p in (*withheld, *uncovered)),
         *(Secret(Extent.PASSAGE, master.content, p.start, p.end) for p in passages),
@@ -54,7 +55,7 @@ def exposed(
             )
             return any(_holds(shown, time) and not _holds(hidden, time) for time in times)
         if secret.extent is Extent.PASSAGE or secret in master.secrets:
-            # Only a file of the very same length is trusted to have the very same times.
+            # A file of the very same length is trusted to have the very same times.
             slack = 0 if abs(theirs.duration - ours.duration) < SAME_LENGTH else ALIGNMENT_SECONDS
             return _seconds_shown(secret, shown, shared, slack, telling=False) > INSTANT
         lengths = (min(secret.end, theirs.duration) - secret.start, theirs.seconds, ours.seconds)
@@ -97,8 +98,9 @@ def _seconds_shown(
 ) -> float:
     total = 0.0
     for overlap in shared:
-        start = max(overlap.start, secret.start - overlap.offset - slack)
-        end = min(overlap.end, secret.end - overlap.offset + slack)
+        margin = 0 if overlap.exact else slack
+        start = max(overlap.start, secret.start - overlap.offset - margin)
+        end = min(overlap.end, secret.end - overlap.offset + margin)
         seconds = sum(max(0, min(end, each.end) - max(start, each.start)) for each in shown)
         total += seconds * (overlap.seconds / (overlap.end - overlap.start) if telling else 1)
     return total

@@ -1,10 +1,10 @@
 """What the catalogue makes of one master: its items, and whether each is published."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from sitegen.building.gate import secrets_of
-from sitegen.curation.catalogue import Catalogue, Entry, Publish
+from sitegen.curation.catalogue import Catalogue, Entry, Label, Publish
 from sitegen.curation.matching import name_key
 from sitegen.curation.times import Moment, may_be_rewritten, read_moment
 from sitegen.errors import SitegenError
@@ -25,9 +25,11 @@ class Rules:
     catalogue: Catalogue | None
     needs_yes: bool
     """Whether a new video that has no row is in doubt."""
-    row_needs_yes: bool
-    """Whether one is that has a row, in a catalogue with no publish column."""
+    continues: bool
+    """Whether the catalogue has rows for known videos. If not, it is a new disk's."""
     names_videos: bool
+    telling: Container[Label]
+    """The titles and identifiers that are one item's alone."""
 
 
 def decide(
@@ -38,9 +40,13 @@ def decide(
     if not (video.source or master.published):  # Nothing can be published, so only a no counts.
         entries = [entry for entry in entries if entry.publish is Publish.NO]
     rows = _with_cuts(entries, duration)
-    if video.source is None and master.path is None:  # An adopted page's place is unknown.
-        rows = [(entry, master.items[0].cut) for entry, _ in rows]
-    pairs = _pair(master.items, rows)
+    inherited = master.items[0].inherited if len(master.items) == len(rows) == 1 else None
+    if inherited and not (video.source or inherited.fingerprint):
+        # An adopted page may be the programme that its row describes, whose start is unknown.
+        [(entry, cut)] = rows
+        if cut.end is None or abs(cut.end - cut.start - duration()) < 1:
+            rows = [(entry, master.items[0].cut)]
+    pairs = _pair(master.items, rows, rules.telling)
     for place, (entry, cut) in enumerate(rows):
         old = pairs.get(place) or Item()
         status = {Publish.NO: Status.WITHHELD, Publish.EMPTY: old.status}.get(entry.publish)
@@ -54,11 +60,13 @@ def decide(
         elif entry.publish is Publish.EMPTY and old.status is Status.WITHHELD:
             item = old
         elif entry.publish is Publish.NO_COLUMN and old.status is Status.LEFT_OUT:
-            doubts += [_UNDECIDED] * rules.row_needs_yes
+            doubts += [_UNDECIDED] * (rules.needs_yes and rules.continues)
+        doubts += _slips(old, item) if place in pairs else ()
         items.append(item)
     for old in (item for item in master.items if item not in pairs.values()):
         item, doubt = _without_row(old, video, rules, has_rows=bool(rows))
-        items.append(item)
+        # Its passages are for the corrections to say, as the master's times may have changed.
+        items.append(replace(item, cut=replace(item.cut, withheld=())))
         doubts += doubt
     if video.source and not rows and all(item.status is Status.LEFT_OUT for item in items):
         if rules.catalogue and rules.catalogue.decides:
@@ -76,13 +84,30 @@ _UNDECIDED = (
 )
 
 
+def _slips(old: Item, new: Item) -> Iterator[str]:
+    """What a row does to its own item that the curator is unlikely to have meant."""
+    was, entry = old.entry, new.entry
+    if not (was and entry and old.status is not Status.LEFT_OUT):
+        return
+    if min(old.span.end, new.span.end) <= max(old.span.start, new.span.start):
+        yield (
+            f"{entry.where} would pass to another part of the tape altogether. "
+            "Check its start and end, or give --accept."
+        )
+    if old.published and new.published and was.details.title and not entry.details.title:
+        yield (
+            f"{entry.where} has no title, so {old.address}/ would go by its file's name. "
+            "Give it one, or give --accept."
+        )
+
+
 def _without_row(old: Item, video: Video, rules: Rules, has_rows: bool) -> tuple[Item, list[str]]:
     """Each disk may have its own catalogue, so a row is missed only where it was to be expected."""
     catalogue = rules.catalogue
     if not (catalogue and old.published):
         return old, []
     sheet = old.entry.sheet if old.entry and old.entry.sheet.name else None
-    expected = video.source or has_rows or sheet == catalogue.sheet.path
+    expected = video.source or has_rows or (rules.continues and sheet == catalogue.sheet.path)
     if not (expected or (sheet is None and old.inherited is None and not rules.names_videos)):
         return old, []
     if catalogue.decides or has_rows or not old.whole:
@@ -99,15 +124,17 @@ def _without_row(old: Item, video: Video, rules: Rules, has_rows: bool) -> tuple
 
 def _with_releases(master: Master, known: Master, entries: Sequence[Entry]) -> Master:
     """Let go of the withheld footage that the master's own rows now say yes to."""
-    was_cut = not all(item.whole for item in known.items)
-    rows = [item.entry for item in master.published]
-    if not rows or not all(
-        entry in entries
-        and entry
-        and entry.publish is Publish.YES
-        and (entry.start is not None or not was_cut)
-        for entry in rows
-    ):
+    has_start, has_end = (
+        any(getattr(i.cut, edge) for i in known.items) for edge in ("start", "end")
+    )
+
+    def says_yes(entry: Entry | None) -> bool:
+        """A sheet that has lost the column which cut the tape says nothing about the rest."""
+        if entry is None or entry not in entries or entry.publish is not Publish.YES:
+            return False
+        return not ((has_start and entry.start is None) or (has_end and entry.end is None))
+
+    if not (master.published and all(says_yes(item.entry) for item in master.published)):
         return master
     # Whatever is still withheld of the present content is worked out again from the items.
     all_free = not any(secret.extent is Extent.VIDEO for secret in secrets_of(master))
@@ -144,13 +171,15 @@ def _with_cuts(entries: Sequence[Entry], duration: Duration) -> list[tuple[Entry
     return [(entry, cut) for cut, entry in rows.items()]
 
 
-def _pair(items: Sequence[Item], rows: Sequence[tuple[Entry, Cut]]) -> dict[int, Item]:
+def _pair(
+    items: Sequence[Item], rows: Sequence[tuple[Entry, Cut]], telling: Container[Label]
+) -> dict[int, Item]:
     """The item that each row continues, by the row's place. The likest are paired first."""
     likeness = {
         (place, item.id): score
         for place, (entry, cut) in enumerate(rows)
         for item in items
-        if (score := _likeness(item, entry, cut))
+        if (score := _likeness(item, entry, cut, telling))
     }
     free, pairs = {item.id: item for item in items}, {}
     for place, key in sorted(likeness, key=likeness.__getitem__, reverse=True):
@@ -159,10 +188,10 @@ def _pair(items: Sequence[Item], rows: Sequence[tuple[Entry, Cut]]) -> dict[int,
     return pairs
 
 
-def _likeness(item: Item, entry: Entry, cut: Cut) -> tuple[float, ...]:
+def _likeness(item: Item, entry: Entry, cut: Cut, telling: Container[Label]) -> tuple[float, ...]:
     """Empty if the row cannot be the item's own."""
     old = item.entry or entry
-    same_label = bool(item.entry and entry.label) and entry.label == old.label
+    same_label = bool(item.entry) and any(label in telling for label in entry.labels & old.labels)
     same_times = (item.cut.start, item.cut.end) == (cut.start, cut.end)
     shared = min(item.span.end, cut.end or THE_END) - max(item.span.start, cut.start)
     withheld, says_no = item.status is Status.WITHHELD, entry.publish is Publish.NO

@@ -10,7 +10,8 @@ from sitegen.building.addresses import Addresses
 from sitegen.building.amending import amend
 from sitegen.building.gate import guarded
 from sitegen.building.items import Rules, decide
-from sitegen.building.rows import place_corrections, place_entries
+from sitegen.building.recipes import subtitles_digest
+from sitegen.building.rows import label_holders, place_corrections, place_entries
 from sitegen.building.steps import Plan, Step
 from sitegen.building.survey import Survey
 from sitegen.curation.catalogue import Entry
@@ -33,9 +34,11 @@ def make_plan(survey: Survey) -> Plan:
     videos = pair(sources, ledger.masters.values(), survey.library.same, options.catalogue)
     entries = place_entries(sheets.catalogue.entries if sheets.catalogue else (), videos)
     needs_yes = ledger.state.decided and not options.publish_all
-    # Rows for new videos alone are another disk's catalogue, not ours with a column lost.
-    ours = any(video.known.entries and video.known.id in entries.rows for video in videos)
-    rules = Rules(sheets.catalogue, needs_yes, needs_yes and ours, bool(options.sources))
+    continues = any(video.known.items and video.known.id in entries.rows for video in videos)
+    rules = Rules(
+        sheets.catalogue, needs_yes, continues, bool(options.sources), label_holders(videos)
+    )
+    former_names = {v.known.path: v.known for v in videos if v.known.items and v.source}
     addresses = Addresses(ledger)
     superseded = {each.path: each.reason for each in survey.passed_over} | {
         part: f"it is now part of {each.found.name}"
@@ -45,7 +48,8 @@ def make_plan(survey: Survey) -> Plan:
     steps = {}
     for video in videos:
         known, key = video.known, video.known.id
-        step = Step(video, known, known, tuple(entries.disputes[key]))
+        disputes = entries.disputes[key] or _taken_name(video, former_names, survey)
+        step = Step(video, known, known, tuple(disputes), disputed=bool(disputes) or video.changed)
         step = _attempt(step, _catalogued, entries.rows.get(key, []), rules, addresses, survey)
         if known.published and not video.source and known.path not in survey.unreadable:
             step = _unnamed(step, superseded, survey)
@@ -57,9 +61,16 @@ def make_plan(survey: Survey) -> Plan:
         steps[key] = _attempt(step, amend, rows.rows[key], rows.disputes[key], sheets, duration)
     return Plan(
         tuple(steps.values()),
-        (*sheets.doubts, *entries.doubts, *rows.doubts),
+        (*_other_project(survey), *sheets.doubts, *entries.doubts, *rows.doubts),
         (*sheets.warnings, *entries.warnings, *rows.warnings),
     )
+
+
+def _other_project(survey: Survey) -> list[str]:
+    project, last = survey.request.project, survey.ledger.state.project
+    if not (project and last not in ("", project.name) and project.with_name(last).exists()):
+        return []
+    return [f"{project}: its site is that of {last}. Give it an output of its own, or --accept."]
 
 
 def _attempt(step: Step, stage: Callable[..., Step], *arguments: object) -> Step:
@@ -70,6 +81,23 @@ def _attempt(step: Step, stage: Callable[..., Step], *arguments: object) -> Step
         return replace(step, unstudied=True)
     except SitegenError as error:
         return replace(step, failure=step.failure or str(error))
+
+
+def _taken_name(video: Video, former: Mapping[Path | None, Master], survey: Survey) -> list[str]:
+    """With another video's name, a published one may also get its title or its subtitles."""
+    known, path = video.known, video.now.path
+    if not (
+        path and known.published and former.get(path, known) is not known and path != known.path
+    ):
+        return []
+    subtitles = subtitles_digest(survey.subtitles[path], survey.options)
+    if subtitles not in ("", *(made.subtitles for made in known.made.values())):
+        gain = "its subtitles"
+    elif not all(item.entry for item in known.published):
+        gain = "its title"
+    else:
+        return []
+    return [f"it has another video's name, and would get {gain}. Check them, and give --accept."]
 
 
 def _catalogued(
@@ -91,7 +119,7 @@ def _catalogued(
     elif not step.doubts:
         withheld = [item for item in items if item.status is Status.WITHHELD]
         sure = _withdrawing(sure, withheld) if wanted.published or doubts else wanted
-    return Step(video, sure, wanted, (*step.doubts, *unsure, *doubts))
+    return replace(step, sure=sure, wanted=wanted, doubts=(*step.doubts, *unsure, *doubts))
 
 
 def _placed(item: Item, master: Master, video: Video, addresses: Addresses, survey: Survey) -> Item:

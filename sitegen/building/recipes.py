@@ -27,21 +27,25 @@ def look_digest(site: SiteSettings) -> str:
     return digest(files, replace(site, theme=None, logo=None))
 
 
+def subtitles_digest(subtitles: FoundSubtitles, options: Options) -> str:
+    statuses = [(file, file.path.stat()) for file in subtitles.files if file.path.exists()]
+    stamps = [(f.language, f.kind, s.st_size, s.st_mtime_ns, s.st_mode) for f, s in statuses]
+    return digest(stamps, options.encoding) if stamps else ""
+
+
 def from_master(
     item: Item, source: Source, analysis: str, subtitles: FoundSubtitles, options: Options
 ) -> Made:
     copy = copy_key(source.content, item.cut, options.settings.copy)
     if (given := source.summarised) and item.whole:
-        copy = given.copy if item.cut == Cut() else copy
+        copy = given.copy if item.cut == Cut() and not (options.max_lines or options.crf) else copy
         analysis = digest(analysis, given.summary)
-    statuses = [(file, file.path.stat()) for file in subtitles.files if file.path.exists()]
-    stamps = [(f.language, f.kind, s.st_size, s.st_mtime_ns, s.st_mode) for f, s in statuses]
     return Made(
         analysis=analysis,
         copy=copy,
         cut=item.cut,
         file_name=source.found.file_name,
-        subtitles=digest(stamps, options.encoding) if stamps else "",
+        subtitles=subtitles_digest(subtitles, options),
     )
 
 

@@ -1,18 +1,20 @@
 """From an item's uncorrected summary to the one that is published."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from sitegen.curation.applying import Corrected, apply_corrections, correct_again, spent_rows
-from sitegen.curation.corrections import Action
+from sitegen.curation.corrections import Action, Correction
 from sitegen.curation.passages import subtitles_between
+from sitegen.errors import SitegenError
 from sitegen.project.options import Options
 from sitegen.store.cache import pictures_of
 from sitegen.store.findings import Basis
 from sitegen.store.records import Inherited, Item
 from sitegen.subtitles.finding import SubtitleFile
 from sitegen.subtitles.reading import read_subtitles
-from sitegen.summary import VIDEO_FILE, Details, Subtitles, Summary, read_summary
+from sitegen.summary import VIDEO_FILE, Details, Subtitles, Summary
 
 
 def with_subtitle_files(
@@ -49,7 +51,7 @@ def revise(basis: Basis, item: Item, file_name: str, options: Options) -> Correc
     elif item.corrections:
         corrected = correct_again(start, item.corrections, inherited.hides or 0)
     else:  # An adopted page whose sheet is not given keeps what that did.
-        corrected = Corrected(read_summary(options.output / item.address))
+        corrected = Corrected(basis.page or start)
     details = item.entry.details if item.entry else Details()
     summary = replace(
         corrected.summary,
@@ -62,25 +64,49 @@ def revise(basis: Basis, item: Item, file_name: str, options: Options) -> Correc
     return replace(corrected, summary=summary, warnings=warnings)
 
 
-def adoption_doubts(
-    basis: Basis, item: Item, inherited: Inherited, options: Options
-) -> Iterator[str]:
+def with_sound_rows(basis: Basis, item: Item, options: Options) -> Item:
+    """The item with as many of its corrections as can be applied together."""
+
+    def applies(rows: Sequence[Correction]) -> bool:
+        with suppress(SitegenError):
+            return bool(revise(basis, replace(item, corrections=tuple(rows)), "", options))
+        return False
+
+    if applies(item.corrections):
+        return item
+    rows: list[Correction] = []
+    for row in item.corrections:
+        rows += [row] * applies([*rows, row])
+    return replace(item, corrections=tuple(rows))
+
+
+def adoption_doubts(basis: Basis, old: Basis | None, item: Item, options: Options) -> Iterator[str]:
     """What a new analysis would show that an adopted page may have been keeping back."""
-    page = read_summary(options.output / item.address)
-    spent = sum(row.action is Action.HIDE for row in spent_rows(page, item.corrections))
-    shown = pictures_of(apply_corrections(basis.summary, item.corrections).summary)
-    corrected = inherited.corrected or any(keyframe.caption for keyframe in page.keyframes)
-    explained = inherited.hides is not None and spent >= inherited.hides
-    if not explained and not shown.keys() <= pictures_of(page).keys():
+    inherited, page = item.inherited or Inherited(), old and old.page
+    shown = pictures_of(apply_corrections(basis.summary, item.corrections).summary).values()
+    if inherited.hides != 0 and (not page or _may_restore(shown, page, item, inherited.hides)):
         yield (
             "its page would gain pictures, which an earlier build may have hidden. "
             "Give that build's --corrections, or --accept."
         )
-    elif corrected and not item.corrections:
+    elif not item.corrections and (
+        inherited.corrected or (page and any(k.caption for k in page.keyframes))
+    ):
         yield "its corrections would be dropped. Give --corrections, or --accept."
-    had_text = not inherited.fingerprint and (page.subtitles or page.chapters)
+    had_text = not inherited.fingerprint and page and (page.subtitles or page.chapters)
     if (basis.subtitles or basis.chapters) and not (had_text or options.leave_embedded):
         yield (
             "the subtitles or chapters inside its master, which were left out before, would be "
             "published. Give --accept, or --leave-embedded."
         )
+
+
+def _may_restore(shown: Iterable[float], page: Summary, item: Item, hides: int | None) -> bool:
+    """Whether any of those pictures may be one that so many rows hid from the page."""
+    had = set(pictures_of(page).values())
+    gained = set(shown) - had
+    spent = sum(row.action is Action.HIDE for row in spent_rows(page, item.corrections))
+    # Every shot had a picture, so a shot that has none shows where one was hidden.
+    bare = [shot for shot in page.shots if not any(shot.start <= at < shot.end for at in had)]
+    in_bare_shot = any(shot.start <= at < shot.end for shot in bare for at in gained)
+    return in_bare_shot or bool(gained and (hides is None or spent < hides))

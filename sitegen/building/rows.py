@@ -6,18 +6,18 @@ and a name that has passed from one video to another is disputed rather than fol
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
-from sitegen.building.addresses import slug
-from sitegen.curation.catalogue import Entry, Publish
+from sitegen.curation.catalogue import Entry, Label, Publish
 from sitegen.curation.corrections import CONCEALING, Correction
 from sitegen.curation.matching import VideoNames, name_key
+from sitegen.curation.text import slug
 from sitegen.errors import SitegenError
 from sitegen.sources.finding import as_name
 from sitegen.sources.pairing import Video
-from sitegen.store.records import Item, Master
+from sitegen.store.records import Item
 
 Row = TypeVar("Row", Entry, Correction)
 DAY_COUNT = re.compile(r"[0-9]{5}")
@@ -49,8 +49,11 @@ class _Finder(Generic[Row]):
             for row in rows:
                 self.owners[name_key(row.file)][key] = None
 
-    def find(self, row: Row, label: str = "") -> tuple[str | None, list[str]]:
-        """The row's master, and any others that its name meant before."""
+    def find(self, row: Row, holders: Container[str] = ()) -> tuple[str | None, list[str]]:
+        """The row's master, and any others that its name meant before.
+
+        `holders` are the masters that had its title or identifier.
+        """
         found = self.names.find(row.file)
         owners = [
             key
@@ -58,7 +61,7 @@ class _Finder(Generic[Row]):
             if self.videos[key].source
             or not found
             or any(old.sheet == row.sheet for old in self.former[key])
-            or label in labels(self.videos[key].known)
+            or key in holders
         ]
         named = [key for key in found if self.videos[key].source]
         if len(named) == 1 and owners and not any(self.videos[key].source for key in owners):
@@ -96,69 +99,76 @@ class _Finder(Generic[Row]):
             placed.disputes[each] = placed.disputes[each] or [text]
 
 
-def labels(master: Master) -> set[str]:
-    return {entry.label for entry in master.entries} - {""}
+def label_holders(videos: Iterable[Video]) -> dict[Label, str]:
+    """The master of each title and identifier that only one remembered row bears."""
+    holders = defaultdict(list)
+    for master in (video.known for video in videos):
+        for label in (each for item in master.items if item.entry for each in item.entry.labels):
+            holders[label].append(master.id)
+    return {label: keys[0] for label, keys in holders.items() if len(keys) == 1}
 
 
 def place_entries(entries: Sequence[Entry], videos: Sequence[Video]) -> Placed[Entry]:
-    finder = _Finder(videos, {video.known.id: video.known.entries for video in videos}, None)
+    # A video that was left out has a claim to its name only while it is here.
+    former = {
+        video.known.id: [item.entry for item in video.known.items if item.entry]
+        if video.source
+        else video.known.entries
+        for video in videos
+    }
+    finder, holder_of = _Finder(videos, former, None), label_holders(videos)
     placed: Placed[Entry] = Placed()
-    # An adopted page may have nothing but its title to go by.
-    adopted = {(v.known.name, label): v.known.id for v in videos for label in labels(v.known)}
-    by_label: defaultdict[str, list[tuple[Entry, str | None]]] = defaultdict(list)
-    passed, unused = [], []
+    passed, moved, unused = [], [], []
+    kept: set[Label] = set()
     for entry in entries:
-        key, owners = finder.find(entry, entry.label)
-        key = key or adopted.get((entry.details.title, entry.label))
-        by_label[entry.label].append((entry, key))
+        holders = {label: holder_of[label] for label in entry.labels if label in holder_of}
+        key, owners = finder.find(entry, holders.values())
+        # An adopted page may have nothing but its title to go by.
+        adopted = (
+            k for k in holders.values() if finder.videos[k].known.name == entry.details.title
+        )
+        key = key or next(adopted, None)
+        kept.update(label for label, holder in holders.items() if holder == key)
+        moved += [(entry, key, label) for label, holder in holders.items() if holder != key]
         if key is None:
             unused.append(entry)
             continue
         placed.rows[key].append(entry)
-        passed += [(entry, key, owner) for owner in owners]
+        passed += [(entry, key, owner) for owner in owners if key not in holders.values()]
         if DAY_COUNT.fullmatch(entry.details.date):
             placed.warnings.append(
                 f"{entry.where}: the date {entry.details.date} looks like a spreadsheet's count "
                 "of days. Format the cell as a date."
             )
+    # Where the former owner of a name has a row with its own title, the sheet has followed it.
+    followed = {holder_of[label] for label in kept}
     for entry, key, owner in passed:
-        ours, theirs = finder.videos[key].known, finder.videos[owner].known
-        # If either video has a row with its own title, the sheet has followed the files.
-        followed = entry.label in labels(ours) or labels(theirs) & _carried(placed, owner)
-        if not followed and (entry.publish is not Publish.NO or ours.published or theirs.published):
+        pages = finder.videos[key].known.published or finder.videos[owner].known.published
+        if owner not in followed and (pages or entry.publish is not Publish.NO):
             finder.dispute(placed, entry, key, owner)
-    for video in videos:
-        for label in labels(video.known) - _carried(placed, video.known.id):
-            for entry, key in by_label.get(label, ()):
-                _note_moved_title(finder, placed, video, entry, key)
+    for entry, key, label in moved:
+        if label not in kept and former[holder_of[label]]:
+            _note_moved_label(finder, placed, finder.videos[holder_of[label]], entry, key)
     _note_unused(finder, placed, unused)
     return placed
 
 
-def _carried(placed: Placed[Entry], key: str) -> set[str]:
-    return {entry.label for entry in placed.rows.get(key, ())}
-
-
-def _note_moved_title(
+def _note_moved_label(
     finder: _Finder[Entry], placed: Placed[Entry], video: Video, entry: Entry, key: str | None
 ) -> None:
     """A title that leaves its video for another row may mean that a column was sorted by itself."""
     known, rows = video.known, placed.rows.get(video.known.id, [])
     if key:
-        had_it = any(
-            i.entry and i.entry.label == entry.label for i in finder.videos[key].known.items
-        )
-        ours = video.source or rows or any(old.sheet == entry.sheet for old in known.entries)
-        if ours and not had_it:
+        if video.source or rows or any(old.sheet == entry.sheet for old in known.entries):
             finder.dispute(placed, entry, key, known.id)
-    elif entry.publish is Publish.NO and rows and not known.published:
+    elif entry.publish is Publish.NO and not known.published:
         placed.disputes[known.id] += (
             f"{entry.where} says no to its title, and {row.where} would publish it under another. "
             "Mend the sheet, or give --accept."
             for row in rows
             if row.publish in (Publish.YES, Publish.NO_COLUMN)
         )
-    elif entry.publish is Publish.NO and known.published and not rows:
+    elif entry.publish is Publish.NO and not rows:
         placed.doubts.append(f"{finder.unmatched(entry)} Until then nothing is withdrawn.")
 
 

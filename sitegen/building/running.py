@@ -14,7 +14,7 @@ from sitegen.building.survey import Survey
 from sitegen.building.wording import describe_exposure, describe_removal, describe_result
 from sitegen.curation.corrections import CONCEALING, Correction
 from sitegen.errors import SitegenError, explain
-from sitegen.store.records import Master, Secret
+from sitegen.store.records import Extent, Master, Secret
 from sitegen.workers.decoding import Decoder
 from sitegen.workers.job import Job
 
@@ -33,7 +33,8 @@ class _Task:
         """Whether it may bring secrets that other videos must be checked against."""
         new, old = self.step.wanted, self.step.video.known
         changed = _concealing_rows(new) != _concealing_rows(old) or new.secrets != old.secrets
-        return changed or bool(new.secrets and (self.step.video.changed or not old.made))
+        adopted = any(item.inherited and item.inherited.hides != 0 for item in new.items)
+        return changed or adopted or bool(new.secrets and (self.step.video.changed or not old.made))
 
 
 def _concealing_rows(master: Master) -> set[Correction]:
@@ -48,6 +49,7 @@ class Run:
         self._waiting: dict[str, tuple[_Task, Job]] = {}
         self._drafted: list[tuple[_Task, Drafted]] = []
         self._secrets: defaultdict[str, dict[Secret, Master]] = defaultdict(dict)
+        self._unsure: dict[str, Master] = {}
         self._guards = False
         self._rewritten: set[str] = set()
         self._decoded: set[str] = set()
@@ -73,7 +75,7 @@ class Run:
             if not self._guards:
                 self._publish_drafted()
         self._publish_drafted()
-        if self._waiting:
+        if self._waiting and not self._survey.request.dry_run:
             self._hide_at_once()
             self.publish_collection()
         while self._waiting:
@@ -110,7 +112,7 @@ class Run:
         step = task.step
         drafter = Drafter(self._survey, step.wanted, step.video.source)
         if task.held:
-            drafter = Drafter(self._survey, step.sure, None)
+            drafter = Drafter(self._survey, step.sure, None, lenient=True)
         # What will not be published is looked at only if the gate may have more to say of it.
         for_real = not (task.blocked or self._survey.request.dry_run)
         try:
@@ -127,6 +129,8 @@ class Run:
             return
         self._rewritten.update(item.id for item, _ in stale)
         self._note_secrets(drafted.master)
+        if drafted.doubts:  # What an adopted page hides is unknown, so its copies must wait too.
+            self._unsure[drafted.master.content] = drafted.master
         self._drafted.append((task, drafted))
 
     def _decode_waiting(self) -> None:
@@ -149,7 +153,7 @@ class Run:
         """A picture that is newly hidden must not wait for hours of other videos' decoding."""
         for task, _ in (*self._drafted, *self._waiting.values()):
             if _concealing_rows(task.step.sure) - _concealing_rows(task.step.video.known):
-                drafter = Drafter(self._survey, task.step.sure, None)
+                drafter = Drafter(self._survey, task.step.sure, None, lenient=True)
                 with suppress(SitegenError, OSError):  # Its own turn will meet it, and report it.
                     if not drafter.job(stale := drafter.stale(), with_copies=True):
                         self._rewritten.update(item.id for item, _ in stale)
@@ -162,8 +166,7 @@ class Run:
             try:
                 passed = drafted if task.held else self._gate(task, drafted)
                 if passed is None:
-                    self._note_secrets(task.step.sure)
-                    self._draft(_Task(task.step, held=True))
+                    self._hold(task.step, drafted.master.secrets)
                     continue
                 with self._noting_removals(passed.master):
                     self._publisher.publish(passed, None if task.held else video.source)
@@ -176,9 +179,16 @@ class Run:
                     passed.master, video, self._rewritten, decoded, self._survey
                 )
 
+    def _hold(self, step: Step, found: Iterable[Secret] = ()) -> None:
+        """Leave a master as it was, but remember the pictures that its rows hide."""
+        hidden = (each for each in found if each.extent is Extent.PICTURE and not step.disputed)
+        sure = replace(step.sure, secrets=tuple(dict.fromkeys((*step.sure.secrets, *hidden))))
+        self._note_secrets(sure)
+        self._draft(_Task(replace(step, sure=sure), held=True))
+
     def _gate(self, task: _Task, drafted: Drafted) -> Drafted | None:
         """The master as it may be published, or None while a doubt stands."""
-        master, library = drafted.master, self._survey.library
+        master, video, library = drafted.master, task.step.video, self._survey.library
         library.guard(self._secrets)
         if master.published:
             library.compare(master.content)
@@ -188,6 +198,8 @@ class Run:
             for secrets in shown.values()
             for secret in secrets
         ]
+        if not video.known.published and (original := self._unsure.get(master.content)):
+            doubts += [f"it is a copy of {original.name!r}, which is in doubt."] * bool(shown)
         if not self._accepted(master.name, doubts) or task.blocked:
             return None
         return replace(drafted, master=letting_through(master, shown))
@@ -214,7 +226,7 @@ class Run:
             self.outcomes += (
                 Outcome(Kind.DOUBT, master.name, d) for d in task.step.doubts if task.blocked
             )
-            self._draft(_Task(task.step, held=True))
+            self._hold(task.step)
 
     def _fail(self, master: Master, failure: str) -> None:
         still = " Its earlier page is still in the site." * bool(master.published)

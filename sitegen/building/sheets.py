@@ -65,9 +65,10 @@ def read_sheets(options: Options, request: Request) -> Sheets:
                 "that decides with --column publish=HEADING, or say that none does: --publish-all."
             )
             catalogue = catalogue if request.accepts(doubts[-1]) else None
-    elif {"publish_column", "columns", "publish_when"} & set(
-        request.given
-    ) and not options.catalogue:
+    elif (
+        any(map(request.given.get, ("publish_column", "columns", "publish_when")))
+        and not options.catalogue
+    ):
         raise SitegenError("Columns are named, but no catalogue. Give --catalogue too.")
     rows = tuple(row for each in read for row in each.rows)
     cleared = "corrections" in request.stated and not options.corrections

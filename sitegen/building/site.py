@@ -30,9 +30,14 @@ def build_site(
         survey = take_survey(request, progress, summarised)
         options, ledger, catalogue = survey.options, survey.ledger, survey.sheets.catalogue
         plan = make_plan(survey)
-        decided = ledger.state.decided or bool(catalogue and catalogue.decides)
-        remembered = to_remember(options)
-        ledger.state = replace(ledger.state, options=remembered, look=survey.look, decided=decided)
+        decides = bool(catalogue and catalogue.decides)
+        ledger.state = replace(
+            ledger.state,
+            # The word that no column decides does not outlive a catalogue in which one does.
+            options=to_remember(replace(options, publish_all=options.publish_all and not decides)),
+            look=survey.look,
+            decided=ledger.state.decided or decides,
+        )
         # A cluster shares its own cores out, one to each of Dask's threads.
         cores = 1 if options.scheduler else options.jobs or usable_cores()
         run = Run(survey, Decoder(runner, cores, options.timeout, survey.cache, site), progress)
@@ -45,6 +50,8 @@ def build_site(
                 survey = replace(survey, unreadable=survey.unreadable | _study(plan, run, survey))
                 run.withdraw(plan := make_plan(survey))
             run.carry_out(plan)
+            if request.project and all(map(request.accepts, plan.doubts)):
+                ledger.state = replace(ledger.state, project=request.project.name)
             return Report(site / "index.html", _with_repeats(run.outcomes, ledger), request.dry_run)
         finally:
             ledger.end()

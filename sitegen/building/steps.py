@@ -15,6 +15,8 @@ class Step:
     """As its file and its rows would have it."""
     doubts: tuple[str, ...] = ()
     failure: str = ""
+    disputed: bool = False
+    """Whether its rows may be about other footage, so that none of them is sure."""
     unstudied: bool = False
     """Whether nothing can be said until its file has been looked at."""
 

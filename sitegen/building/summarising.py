@@ -53,4 +53,4 @@ def summarise_video(
         basis.summary, source=replace(basis.summary.source, name=source.found.file_name)
     )
     write_summary(summary, folder)
-    return Summarised(summary, folder, source.found.path, cache.folder, copy)
+    return Summarised(summary, folder, source.found.path, source.content, cache.folder, copy)

@@ -67,6 +67,10 @@ def take_survey(
     outcomes += _search_outcomes(search, site, has_pages)
     sources, failures = _identify_all(search, ledger, progress)
     sources = [replace(s, summarised=(summarised or {}).get(s.found.path)) for s in sources]
+    if stale := [
+        s.found.path for s in sources if s.summarised and s.summarised.content != s.content
+    ]:
+        raise SitegenError(f"{stale[0]} has changed since it was summarised. Summarise it again.")
     claim(ledger, sources, sheets.catalogue.entries if sheets.catalogue else ())
     return Survey(
         request,

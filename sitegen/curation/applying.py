@@ -8,7 +8,7 @@ from sitegen.curation.locating import PRECISION, Picture, Timeline, Window
 from sitegen.curation.passages import between, tiled, touches, without_passages
 from sitegen.curation.regrouping import regroup
 from sitegen.errors import SitegenError
-from sitegen.summary import Passage, Summary
+from sitegen.summary import Keyframe, Passage, Summary
 from sitegen.timecode import format_time
 
 
@@ -19,7 +19,7 @@ class Corrected:
     summary: Summary
     warnings: tuple[str, ...] = ()
     hidden: tuple[Picture, ...] = ()
-    """The pictures of the analysis that `hide` rows took out."""
+    """The pictures that `hide` rows took out."""
 
 
 def apply_corrections(summary: Summary, rows: Sequence[Correction]) -> Corrected:
@@ -30,7 +30,8 @@ def apply_corrections(summary: Summary, rows: Sequence[Correction]) -> Corrected
     edit.choose(edit.locate(rows, Action.KEEP, Action.POSTER))
     for row, window in edit.locate(rows, Action.HIDE):
         edit.hide(row, window)
-    hidden = tuple(each for each in edit.timeline.pictures if each.time in edit.hidden)
+    added = (Keyframe(at, at, at + PRECISION, "", 0, None) for at in edit.added)
+    hidden = tuple(each for each in (*edit.timeline.pictures, *added) if each.time in edit.hidden)
     edit.withhold(rows)
     for row, window in edit.locate(rows, Action.CAPTION):
         edit.caption(row, window)

@@ -35,6 +35,9 @@ NO_WORDS = {
 # No "user:password@", which would be published, and no "#", since the page adds "#t=".
 HOSTED_ADDRESS = re.compile(r"https?://[^\s/?#@\\]+([/?][^#\n\t]*)?", re.IGNORECASE)
 
+Label = tuple[str, str]
+"""A column, and a row's text in it."""
+
 
 class Publish(StrEnum):
     """What a row says about publishing."""
@@ -63,7 +66,7 @@ class Layout:
 
 @dataclass(frozen=True)
 class Entry:
-    """One row. `start` and `end` are as typed, or None if the sheet has neither column."""
+    """One row. `start` and `end` are as typed, or None where the sheet lacks the column."""
 
     file: str
     publish: Publish = Publish.NO_COLUMN
@@ -79,9 +82,10 @@ class Entry:
         return f"{self.sheet}, line {self.line}"
 
     @property
-    def label(self) -> str:
-        """What tells the row from others, whichever file it names."""
-        return fold(self.details.identifier or self.details.title)
+    def labels(self) -> set[Label]:
+        """What may tell the row from others, whichever file it names."""
+        cells = {"title": self.details.title, "identifier": self.details.identifier}
+        return {(column, fold(cell)) for column, cell in cells.items() if cell}
 
 
 @dataclass(frozen=True)
@@ -150,7 +154,7 @@ def _entries(table: Table, layout: Layout, decides: bool) -> Iterator[Entry]:
             )
     standard = {column_key(layout.heading(column)) for column in COLUMNS}
     extra = [spellings[key] for key in map(column_key, layout.extra) if key not in standard]
-    timed = any(column_key(layout.heading(column)) in spellings for column in ("start", "end"))
+    has_start, has_end = (column_key(layout.heading(c)) in spellings for c in ("start", "end"))
     yes = set(map(fold, layout.publish_when))
     columns = [*(table.column(layout.heading(name)) for name in COLUMNS), *map(table.column, extra)]
     for row, file, publish, start, end, address, *cells in zip(table.rows, *columns, strict=True):
@@ -163,8 +167,8 @@ def _entries(table: Table, layout: Layout, decides: bool) -> Iterator[Entry]:
                 extra={name: cell for name, cell in further if cell},
             ),
             _hosted_address(address, row),
-            start if timed else None,
-            end if timed else None,
+            start if has_start else None,
+            end if has_end else None,
             row.sheet,
             row.line,
         )

@@ -5,6 +5,8 @@ import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
+from anyascii import anyascii
+
 from sitegen.errors import SitegenError
 
 # What spreadsheets and subtitle editors save. Fewer candidates mean fewer wrong guesses.
@@ -13,6 +15,8 @@ ENCODINGS = (
     *("cp874", "cp932", "cp949", "gb18030", "big5"),
     *(f"cp{page}" for page in range(1250, 1258)),
 )
+LONGEST_SLUG = 64
+WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 CONTROL_CODES = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufeff\ufffe\uffff]")
 
 
@@ -65,3 +69,13 @@ def tidy(text: str) -> str:
 def fold(text: str) -> str:
     """A key that is the same in any letter case and Unicode form."""
     return unicodedata.normalize("NFC", unicodedata.normalize("NFD", text).casefold())
+
+
+def slug(text: str) -> str:
+    """Lower-case ASCII words and hyphens: "1962/Été à Nice" gives "1962-ete-a-nice"."""
+    text = "-".join(re.findall(r"[a-z0-9]+", anyascii(text).lower().replace("'", "")))
+    if len(text) > LONGEST_SLUG:
+        # Long names tend to differ at their ends, as in "..., part 2".
+        half = LONGEST_SLUG // 2 - 1
+        text = f"{text[:half].strip('-')}-{text[-half:].strip('-')}"
+    return f"{text}-video" if WINDOWS_DEVICE.fullmatch(text) else text or "video"

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Mapping
 from datetime import date
 from itertools import chain, count
 
-from sitegen.building.addresses import slug
 from sitegen.building.rows import page_names
 from sitegen.building.sheets import layout_of
 from sitegen.curation.catalogue import Catalogue
 from sitegen.curation.corrections import Correction
 from sitegen.curation.matching import name_key
 from sitegen.curation.sheets import column_key, read_sheet, tables_in
+from sitegen.curation.text import slug
 from sitegen.curation.times import Moment
 from sitegen.editor.correcting import Amendment
 from sitegen.editor.pages import Page

@@ -1,21 +1,24 @@
 """Finding the masters of adopted pages, which the ledger knows only from the site's files."""
 
+import os
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from sitegen.curation.catalogue import Entry
-from sitegen.curation.matching import VideoNames
+from sitegen.curation.catalogue import Entry, Publish
+from sitegen.curation.matching import VideoNames, name_key
 from sitegen.curation.passages import shifted
+from sitegen.curation.text import slug
 from sitegen.curation.times import read_moment
 from sitegen.sources.finding import as_name
 from sitegen.sources.identifying import Source
 from sitegen.sources.pairing import Video
 from sitegen.store.adopting import STAND_IN, old_fingerprint
 from sitegen.store.digests import digest
+from sitegen.store.files import new_id
 from sitegen.store.findings import Footage
 from sitegen.store.ledger import Ledger
-from sitegen.store.records import Master
+from sitegen.store.records import Item, Master, Status
 from sitegen.video.cuts import Cut
 
 
@@ -34,7 +37,8 @@ def claim(ledger: Ledger, sources: Sequence[Source], entries: Sequence[Entry]) -
     for source in (each for each in new.values() if len(each.found.parts) == 1):
         by_fingerprint[old_fingerprint(source.found.path)].append(source)
     for entry in entries:
-        rows[entry.label].append(entry)
+        rows[entry.details.title].append(entry)
+    _withhold_withdrawn(ledger, entries, by_fingerprint)
     programmes = defaultdict(list)
     for page in pages:
         item = page.items[0]
@@ -49,7 +53,8 @@ def claim(ledger: Ledger, sources: Sequence[Source], entries: Sequence[Entry]) -
                 page = replace(_moved(page, source.content), path=source.found.path)
             ledger.save(page)
             continue
-        own = rows[item.entry.label] if item.entry and item.entry.label else []
+        title = item.entry.details.title if item.entry else ""
+        own = rows[title] if title else []
         if len(found := names.find(own[0].file if len(own) == 1 else page.name)) == 1:
             start = read_moment(own[0].start, own[0].where).seconds if own and own[0].start else 0
             programmes[found[0]].append(_moved(page, page.content, start - item.cut.start))
@@ -64,6 +69,23 @@ def claim(ledger: Ledger, sources: Sequence[Source], entries: Sequence[Entry]) -
         ledger.save(replace(first, name=new[key].found.name, path=new[key].found.path))
         for other in others:
             ledger.forget(other)
+
+
+def _withhold_withdrawn(
+    ledger: Ledger, entries: Sequence[Entry], by_fingerprint: Mapping[str, Sequence[Source]]
+) -> None:
+    """Release 0.1.0 kept a digest of each master that it withdrew, under the address it had."""
+    retired = ledger.state.retired
+    for entry in (each for each in entries if retired and each.publish is Publish.NO):
+        address = slug(os.path.splitext(name_key(entry.file))[0])  # noqa: PTH122
+        if (owner := retired.get(digest(address))) is None:
+            continue
+        for fingerprint, sources in by_fingerprint.items():
+            if sources and digest(address, fingerprint) == owner:
+                item, found = Item(status=Status.WITHHELD, entry=entry), sources[0].found
+                ledger.save(
+                    Master(new_id(), found.name, found.path, "", sources[0].content, (item,))
+                )
 
 
 def with_real_content(

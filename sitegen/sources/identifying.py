@@ -29,6 +29,7 @@ class Summarised:
     summary: Summary
     folder: Path
     video: Path
+    content: str
     cache: Path
     copy: str
     """The key of its copy in the cache."""

@@ -4,7 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from sitegen.sources.identifying import Source
 from sitegen.store.records import Master, Status
@@ -90,7 +90,7 @@ def pair(
     by(lambda master: (master.content, master.name), copied)
     by(lambda master: master.content, moved)
     by(lambda master: master.path, edited)
-    by(lambda master: PurePosixPath(master.name).with_suffix(""), edited)
+    by(lambda master: master.name.rpartition(".")[0] or master.name, edited)
     by(lambda master: master.path, overwritten)
     found = [videos.get(each.found.path) or Video(_blank(each), each) for each in sources]
     return found + [Video(master) for master in sorted(free.values(), key=lambda each: each.name)]

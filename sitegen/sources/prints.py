@@ -23,6 +23,7 @@ TOLERANCE = 1.5
 """Mean difference, in levels, between two encodings of one print."""
 MOTION_TOLERANCE = 0.6
 """The share of a print's change to the next that is allowed too, as frames fall between prints."""
+FAST_CHANGE, EXACT_SHARE = 6.0, 0.08
 LONGEST_GAP = 3
 LEAST_RUN = 4
 """This and the gap are counted in prints."""
@@ -132,7 +133,11 @@ def _align(
             if telling >= max(1, min(LEAST_RUN, len(mine) - 2, len(others) - 2)):
                 # The prints at a run's ends straddle its edges, and so do not agree.
                 start, end = int(run[0] - 1) / RATE, int(run[-1] + 3) / RATE
-                yield Overlap(other, start, end, best / RATE, (telling + 1) / RATE)
+                # Where the picture changes fast, a shift by one frame would show.
+                fast = run[change[run] > FAST_CHANGE]
+                difference = np.abs(mine[fast] - others[fast + best]).mean(axis=1)
+                exact = bool(len(fast) and (difference <= EXACT_SHARE * change[fast]).mean() > 0.9)
+                yield Overlap(other, start, end, best / RATE, (telling + 1) / RATE, exact)
                 unexplained[run[0] : run[-1] + 1] = False
         left = unexplained[slots] & (offsets != best) & (offsets != voted[0])
         slots, offsets = slots[left], offsets[left]

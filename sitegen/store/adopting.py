@@ -1,6 +1,9 @@
 """Making a ledger from a site's own files: one built by release 0.1.0, or on another machine."""
 
 import hashlib
+import html
+import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -11,18 +14,24 @@ import msgspec
 
 from sitegen.curation.catalogue import Entry
 from sitegen.errors import SitegenError
+from sitegen.project.options import Options
 from sitegen.store.cache import pictures_of
 from sitegen.store.digests import digest
-from sitegen.store.files import BOOKKEEPING, MARKER_FILE, describe, files_in
+from sitegen.store.files import BOOKKEEPING, MARKER_FILE, describe, files_in, new_id
 from sitegen.store.findings import Basis
 from sitegen.store.ledger import Ledger, read_record
 from sitegen.store.records import Extent, Inherited, Item, Made, Master, Secret, Status
-from sitegen.summary import SUMMARY_FILE, VIDEO_FILE, Details, Summary, read_summary
+from sitegen.summary import SUMMARY_FILE, VIDEO_FILE, Details, Summary
 from sitegen.video.cuts import Cut
 
 PAGE_FILES = ("index.html", "embed.*", "style.css", "script.js", "logo.*", "_assets/**/*")
 VIDEO_FILES = ("video.mp4", "summary.*", "contact-sheet.jpg", "manifest.json", "*.vtt")
 COLLECTION_FILES = ("sitemap.xml", "collection.json", "_search/**/*", "_list/**/*")
+EVIDENCE = {
+    "base_url": ("sitemap.xml", r"<loc>([^<]*)index\.html</loc>"),
+    "site_name": ("index.html", r'<span class="brand">(?:<img[^>]*>)?([^<]+)</span>'),
+    "language": ("index.html", r'<html lang="([^"]+)"'),
+}
 SAMPLES, SAMPLE_BYTES = 64, 256 * 1024
 STAND_IN = "page-"
 """Begins the content of a master that has not been seen."""
@@ -51,62 +60,85 @@ class _OldRecord:
 def adopt_site(ledger: Ledger) -> None:
     site = ledger.state.site
     old = read_record(site / MARKER_FILE, _OldState)
-    pages = [file.parent for file in sorted(site.glob(f"*/{SUMMARY_FILE}"))]
-    records = {page: read_record(page / BOOKKEEPING / "record.json", _OldRecord) for page in pages}
-    options = ledger.state.options
-    for page, record in records.items():
-        if record and record.address != page.name:  # A copy that the user made.
-            continue
-        with suppress(msgspec.DecodeError):  # Another program's summary.json.
-            master = _adopt_page(page, record, ledger, listed=bool(old and old.withholds))
-            hosted_at, name = master.items[0].hosted_at, quote(master.name)
-            if hosted_at.endswith(f"/{name}") and not (
-                record and record.recipe["edits"]["video_url"]
-            ):
-                options = replace(options, video_url=hosted_at.removesuffix(name))
-    if old or any(master.published for master in ledger.masters.values()):
-        old = old or _OldState()
-        files = old.files or _matching(site, *PAGE_FILES, *COLLECTION_FILES)
-        ledger.state = replace(
-            ledger.state,
-            options=options,
-            decided=ledger.state.decided or old.withholds,
-            collection=Made(former=(*files, f"{BOOKKEEPING}/lock")),
-            retired=ledger.state.retired | old.retired,
-        )
-
-
-def _adopt_page(page: Path, record: _OldRecord | None, ledger: Ledger, listed: bool) -> Master:
-    """`listed` says that it must have had a row, even if it has no title."""
-    summary = read_summary(page)
-    name, inherited = summary.source.name, Inherited()
-    if record:
-        name, fingerprint, root = (record.identity[k] for k in ("name", "fingerprint", "root"))
-        inherited = Inherited(
-            record.hides, bool(record.recipe["edits"]["corrections"]), fingerprint, root
-        )
-    item = Item(
-        status=Status.PUBLISHED,
-        address=page.name,
-        cut=Cut(withheld=summary.withheld),
-        entry=Entry(name, details=summary.details)
-        if listed or summary.details != Details()
-        else None,
-        hosted_at="" if summary.video == VIDEO_FILE else summary.video,
-        inherited=inherited,
+    records = {}
+    for page in sorted(site.iterdir()) if site.is_dir() else ():
+        record = read_record(page / BOOKKEEPING / "record.json", _OldRecord)
+        summary = _readable(page / SUMMARY_FILE)
+        # A record under another name is in a copy that the user made.
+        if record.address == page.name if record else summary:
+            master = _adopt_page(page, record, summary, ledger, listed=bool(old and old.withholds))
+            records[master.id] = record
+    if not (old or records):
+        return
+    old = old or _OldState()
+    files = old.files or _matching(site, *PAGE_FILES, *COLLECTION_FILES)
+    ledger.state = replace(
+        ledger.state,
+        options=_evident_options(
+            site, [ledger.masters[key] for key in records], ledger.state.options
+        ),
+        decided=ledger.state.decided or old.withholds,
+        collection=Made(former=(*files, f"{BOOKKEEPING}/lock")),
+        retired=ledger.state.retired | old.retired,
     )
+
+
+def _adopt_page(
+    page: Path, record: _OldRecord | None, summary: Summary | None, ledger: Ledger, listed: bool
+) -> Master:
+    """`listed` says that it must have had a row, even if it has no title."""
+    if record:
+        name, edits = record.identity["name"], record.recipe["edits"]
+        details, hosted_at = msgspec.convert(edits["details"], Details), record.recipe["hosted_at"]
+        known = (record.identity["fingerprint"], record.identity["root"])
+        inherited = Inherited(record.hides, bool(edits["corrections"]), *known)
+    else:
+        assert summary
+        name, details, inherited = summary.source.name, summary.details, Inherited()
+        hosted_at = "" if summary.video == VIDEO_FILE else summary.video
+    cut = Cut(withheld=summary.withheld if summary else ())
+    entry = Entry(name, details=details) if listed or details != Details() else None
+    item = Item(new_id(), Status.PUBLISHED, page.name, cut, entry, (), hosted_at, (), inherited)
     ours = record.files if record else _matching(page, *PAGE_FILES, *VIDEO_FILES)
-    media = {*pictures_of(summary), VIDEO_FILE}.intersection(files_in(page))
-    made = Made(cut=item.cut, files={file: describe(page / file) for file in media}, former=ours)
-    uncorrected = read_record(page / BOOKKEEPING / "uncorrected.json", Summary)
-    made = replace(made, basis=ledger.save_basis(item.id, Basis(uncorrected or summary)))
+    start = _readable(page / BOOKKEEPING / "uncorrected.json") or summary
+    media = {*(pictures_of(summary) if summary else ()), VIDEO_FILE}.intersection(files_in(page))
+    made = Made(
+        cut=cut,
+        basis=ledger.save_basis(item.id, Basis(start, page=summary or start)) if start else "",
+        files={file: describe(page / file) for file in media},
+        former=ours,
+    )
     content = STAND_IN + item.id
-    secrets = tuple(Secret(Extent.PASSAGE, content, p.start, p.end) for p in summary.withheld)
+    secrets = tuple(Secret(Extent.PASSAGE, content, p.start, p.end) for p in cut.withheld)
     master = Master(
         name=name, content=content, items=(item,), secrets=secrets, made={item.id: made}
     )
     ledger.save(master)
     return master
+
+
+def _evident_options(site: Path, masters: Sequence[Master], options: Options) -> Options:
+    """The options that can be read off the site, so that leaving them out changes nothing."""
+    found: dict[str, Any] = {}
+    for option, (file, pattern) in EVIDENCE.items():
+        with suppress(OSError, UnicodeError):
+            if match := re.search(pattern, (site / file).read_text(encoding="utf-8")):
+                found[option] = html.unescape(match[1])
+    for name, item in ((quote(each.name), each.items[0]) for each in masters):
+        if item.hosted_at.endswith(f"/{name}"):
+            found["video_url"] = item.hosted_at.removesuffix(name)
+    prefix = found.get("video_url", "")
+    if not all(each.items[0].hosted_at.startswith(prefix) for each in masters):
+        del found["video_url"]  # It was one row's address, not the whole site's.
+    entries = (entry for each in masters for entry in each.entries)
+    columns = tuple(dict.fromkeys(name for entry in entries for name in entry.details.extra))
+    return replace(options, publish_column=columns, **found)
+
+
+def _readable(file: Path) -> Summary | None:
+    with suppress(OSError, msgspec.DecodeError):
+        return msgspec.json.decode(file.read_bytes(), type=Summary)
+    return None
 
 
 def _matching(folder: Path, *patterns: str) -> tuple[str, ...]:

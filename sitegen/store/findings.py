@@ -16,6 +16,8 @@ class Basis:
     subtitles: tuple[Subtitles, ...] = ()
     chapters: tuple[Chapter, ...] = ()
     notes: tuple[str, ...] = ()
+    page: Summary | None = None
+    """For an adopted item, what its page showed."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,8 @@ class Overlap:
     offset: float
     seconds: float
     """How much of that time is neither blank nor junk."""
+    exact: bool = False
+    """Whether the offset is known to be right to the frame."""
 
 
 @dataclass(frozen=True)

@@ -134,6 +134,8 @@ class State:
 
     site: Path
     options: Options = field(default_factory=Options)
+    project: str = ""
+    """The name of the project file that the site belongs to."""
     look: str = ""
     """Digest of the theme and the options of the pages, which were found to be sound."""
     decided: bool = False

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sitegen.building.addresses import slug
+from sitegen.curation.text import slug
 from sitegen.settings import Settings, SiteSettings
 from sitegen.sources.finding import find_videos
 

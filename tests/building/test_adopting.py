@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.building.helpers import contents, with_chapters
+from sitegen import Settings, SiteSettings
+from tests.building.helpers import contents, public, with_chapters
 from tests.building.test_cutting import PROGRAMMES, TIMED
 
 PAGES = {"1962-harbour": "The harbour", "parade": "parade"}
@@ -109,3 +110,64 @@ def test_a_titled_page_from_elsewhere_is_withdrawn_without_its_master(archive):
     shutil.rmtree(archive.folder / "data")
     assert archive.build([], catalogue=archive.catalogue("a.mp4,Wedding,no")).removed
     assert not archive.mentions("Wedding")
+
+
+def test_a_dry_run_of_the_upgrade_changes_nothing(released):
+    before = contents(released.site)
+    assert not released.build(dry_run=True, **released.sheets).failures
+    assert contents(released.site) == before
+
+
+def test_an_old_backup_may_be_restored_after_the_upgrade(released):
+    backup = shutil.copytree(released.site, released.folder / "backup")
+    released.build(**released.sheets)
+    shutil.rmtree(released.site)
+    shutil.copytree(backup, released.site)
+    assert not released.build().failures
+    assert_whole(released)
+
+
+def test_another_sheets_hide_does_not_account_for_the_old_one(released):
+    fixes = released.fixes("harbour.mp4,2.9,,hide,")
+    assert released.build(**released.sheets | {"corrections": fixes}).doubts
+    assert 1 not in released.pictured()
+
+
+def test_a_copy_of_a_master_whose_hides_are_unknown_waits_too(released):
+    copy = shutil.copy(released.tapes / "1962/harbour.mp4", released.tapes / "copy.mp4")
+    assert released.build([released.tapes / "1962", copy], publish_all=True).doubts
+    assert 1 not in released.pictured()
+
+
+def test_a_video_that_it_withdrew_is_known_under_a_new_name(released):
+    (released.tapes / "wedding.mp4").rename(released.tapes / "fair.mp4")
+    with released.sheets["catalogue"].open("a") as sheet:
+        sheet.write("fair.mp4,A fair,yes\n")
+    assert released.build(**released.sheets).failures
+    assert_whole(released)
+
+
+@pytest.mark.parametrize(("answer", "played"), [("yes", {5, 6}), ("no", set())])
+def test_a_page_with_a_damaged_summary_is_still_adopted(released, answer, played):
+    (released.site / "parade/summary.json").write_text("")
+    catalogue = released.catalogue("harbour.mp4,The harbour,yes", f"parade.mp4,,{answer}")
+    assert not released.build(**released.sheets | {"catalogue": catalogue}).failures
+    assert released.played() - {0, 1, 2} == released.played("parade") == played
+
+
+def test_a_programme_is_refused_without_the_master(released):
+    rows = ("harbour.mp4,,,The harbour,yes,", "parade.mp4,0,1,One,yes,", "parade.mp4,1,2,Two,no,")
+    released.build([], catalogue=released.catalogue(*rows, header=TIMED))
+    assert released.played("parade") == {5}
+
+
+def test_the_options_that_a_site_shows_need_not_be_given_again(archive):
+    archive.add("a.mp4")
+    site = SiteSettings(name="Port & co", language="it", base_url="https://example.org/films/")
+    catalogue = archive.catalogue("a.mp4,A,yes,B 12", header="file,title,publish,Shelf")
+    options = {"publish_columns": "Shelf", "video_url": "https://example.org/v"}
+    archive.build(None, Settings(site=site), catalogue=catalogue, **options)
+    before = public(archive.site)
+    shutil.rmtree(archive.folder / "data")
+    assert not archive.build(catalogue=catalogue).failures
+    assert public(archive.site) == before

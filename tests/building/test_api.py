@@ -83,3 +83,20 @@ def test_read_summary_takes_a_string_and_explains_a_wrong_folder(archive):
 def test_every_export_resolves():
     assert all(callable(getattr(sitegen, name)) for name in dir(sitegen))
     assert not hasattr(sitegen, "nonsense")
+
+
+def test_render_refuses_a_summary_of_what_the_file_used_to_hold(archive):
+    video = sitegen.summarise(archive.add("a.mp4", 2), cache=archive.cache)
+    archive.add("a.mp4", 3)
+    with pytest.raises(sitegen.SitegenError, match="Summarise it again"):
+        sitegen.render(video, archive.site)
+
+
+def test_false_overrides_a_project(archive):
+    project = archive.sheet("sitegen.toml", 'sources = ["tapes"]', "prune = true")
+    archive.add("a.mp4", 2)
+    deleted = archive.add("b.mp4", 3)
+    archive.build()
+    deleted.unlink()
+    assert not archive.build(project=project, prune=False).removed
+    assert archive.build(project=project).removed == ["b.mp4"]

@@ -5,7 +5,8 @@ import shutil
 import pytest
 
 from sitegen.summary import Passage
-from tests.building.helpers import scenes_in, with_chapters
+from tests.building.helpers import CLIPS, scenes_in, with_chapters
+from tests.clips import scene, write_video
 
 TIMED = "file,start,end,title,publish,identifier"
 PROGRAMMES = ("a.mp4,,0:01,Harbour,yes,H1", "a.mp4,1,2,Wedding,no,W1", "a.mp4,2,,Parade,yes,P1")
@@ -158,13 +159,15 @@ def test_a_trim_follows_its_own_row_but_outlasts_the_columns(tape):
 
 def test_boundaries_move_and_a_programme_is_released_by_their_own_rows(tape):
     tape.build(catalogue=tape.catalogue(*PROGRAMMES, header=TIMED))
-    rows = ["a.mp4,,2,Harbour,yes,H1", "a.mp4,2,3,Wedding,no,W1", "a.mp4,3,,Parade,yes,P1"]
-    tape.catalogue(*rows, header=TIMED)
-    assert "Harbour" not in str(tape.build().failures)
-    rows[1] = "a.mp4,2,3,Wedding,yes,W1"
-    tape.catalogue(*rows, header=TIMED)
-    assert not tape.build().failures
-    assert tape.shots() == {"harbour": 2, "wedding": 1, "parade": 1}
+    for answer in ("no", "yes"):
+        rows = (
+            "a.mp4,,1.6,Harbour,yes,H1",
+            f"a.mp4,1.6,3,Wedding,{answer},W1",
+            "a.mp4,3,,Parade,yes,P1",
+        )
+        tape.catalogue(*rows, header=TIMED)
+        assert not tape.build().failures
+    assert tape.shots() == {"harbour": 2, "wedding": 2, "parade": 1}
 
 
 def test_a_published_tape_is_split_without_its_master(tape):
@@ -175,3 +178,71 @@ def test_a_published_tape_is_split_without_its_master(tape):
     assert tape.played() == tape.pictured() == {5, 7, 8}
     assert not tape.mentions("Words 1")
     assert tape.mentions("Words 3")
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ("a.mp4,1,2,Harbour,yes,H1", "a.mp4,,1,Wedding,no,W1", PROGRAMMES[2]),
+        ("a.mp4,,1,Parade,yes,P1", PROGRAMMES[1], "a.mp4,2,,Harbour,yes,H1"),
+    ],
+    ids=["times", "titles"],
+)
+def test_programmes_that_change_places_are_a_doubt(tape, rows):
+    tape.build(catalogue=tape.catalogue(*PROGRAMMES, header=TIMED))
+    tape.catalogue(*rows, header=TIMED)
+    assert "another part of the tape" in tape.build().doubts[0]
+    assert 6 not in tape.played()
+    assert tape.played("parade") == {7, 8}
+
+
+def test_a_trim_outlasts_its_end_column_alone(tape):
+    for end in ("end", "Stop"):
+        tape.build(catalogue=tape.catalogue("a.mp4,0,2,yes", header=f"file,start,{end},publish"))
+    assert tape.played() == {5, 6}
+
+
+@pytest.mark.parametrize(
+    ("form", "times"), [("4 to the third", "1,2"), ("4 from the second", "0,1")]
+)
+def test_a_master_may_be_trimmed_if_its_passage_is_still_covered(tape, form, times):
+    tape.build(corrections=tape.fixes("a.mp4,1,2,withhold,"))
+    tape.add("a.mp4", form)
+    tape.fixes(f"a.mp4,{times},withhold,")
+    assert not tape.build().failures
+    assert 6 not in tape.played()
+
+
+def test_a_trim_of_two_frames_under_a_passage_is_a_doubt(tape):
+    tape.build(corrections=tape.fixes("a.mp4,1,2,withhold,"))
+    write_video(tape.tapes / "a.mp4", [scene(seed) for seed in CLIPS[4] for _ in range(25)][2:])
+    assert tape.build().doubts
+    assert 6 not in tape.played()
+
+
+@pytest.mark.parametrize("bad", ["a.mp4,3,2.5,withhold,", "a.mp4,30,,hide,"])
+def test_a_faulty_row_does_not_keep_a_passage_up(tape, bad):
+    tape.build()
+    assert tape.build(corrections=tape.fixes(bad, "a.mp4,1,2,withhold,")).failures
+    assert 6 not in tape.played()
+
+
+def test_a_refused_programme_goes_even_while_its_tape_cannot_be_split(tape):
+    tape.build()
+    masters = shutil.copytree(tape.tapes, tape.folder / "kept")
+    tape.lose_masters_and_cache()
+    assert tape.build([], catalogue=tape.catalogue(*PROGRAMMES, header=TIMED)).failures
+    assert tape.played() == {5, 7, 8}
+    tape.catalogue(*(row.replace("no", "yes") for row in PROGRAMMES), header=TIMED)
+    assert not tape.build(masters).failures
+    assert tape.played("wedding") == {6}
+
+
+def test_a_row_that_names_the_file_stays_with_its_programme(tape):
+    fixes = tape.fixes("a.mp4,0,,caption,The vows")
+    for one, other in (("yes", "no"), ("yes", "yes"), ("no", "yes")):
+        rows = (f"a.mp4,0,2,Wedding,{one},", f"a.mp4,2,4,Parade,{other},")
+        assert not tape.build(
+            catalogue=tape.catalogue(*rows, header=TIMED), corrections=fixes
+        ).failures
+        assert bool(tape.mentions("vows")) == (one == "yes")

@@ -131,3 +131,43 @@ def test_a_copy_of_a_site_goes_its_own_way(published):
     assert published.build(catalogue=sheet).removed == ["1.mp4"]
     published.site = first
     assert published.build().unchanged == ["1.mp4", "2.mp4"]
+
+
+def test_an_export_without_titles_does_not_publish_the_files_names(published):
+    published.catalogue("1.mp4,yes", "2.mp4,yes", header="file,publish")
+    assert len(published.build().doubts) == 2
+    assert not published.mentions("1.mp4")
+
+
+def test_titles_sorted_beside_their_identifiers_are_a_doubt(published):
+    header = "file,title,publish,identifier"
+    for one, other in (("Harbour", "Parade"), ("Parade", "Harbour")):
+        published.catalogue(f"1.mp4,{one},yes,A", f"2.mp4,{other},yes,B", header=header)
+        assert bool(published.build().doubts) == (one == "Parade")
+    assert published.titles() == {"harbour": "Harbour", "parade": "Parade"}
+
+
+def test_untitled_videos_do_not_swap_their_titles_with_their_names(archive):
+    archive.add("harbour.mp4", 2)
+    archive.add("parade.mp4", 3)
+    archive.build()
+    archive.swap("harbour.mp4", "parade.mp4")
+    assert len(archive.build().doubts) == 2
+    assert archive.titles() == {"harbour": "harbour", "parade": "parade"}
+
+
+def test_discs_may_take_turns_in_one_drive_each_with_its_sheet(archive):
+    for name, shots in (("harbour", 2), ("parade", 3)):
+        disc = archive.add(f"{name}.mp4", shots)
+        sheet = archive.catalogue(f"{name}.mp4,{name},yes", name="tapes/c.csv")
+        assert not archive.build(catalogue=sheet).failures
+        disc.unlink()
+    assert archive.shots() == {"harbour": 2, "parade": 3}
+
+
+def test_a_sheet_may_be_moved_and_edited_at_once(archive):
+    archive.add("a.mp4")
+    for name, text in (("f.csv", "Helo"), ("g.csv", "Hello")):
+        sheet = archive.fixes(f"a.mp4,0,,caption,{text}", name=name)
+        assert not archive.build(corrections=sheet).failures
+        sheet.unlink()

@@ -115,3 +115,18 @@ def test_a_remembered_sheet_that_is_gone_stops_the_build(here, capsys):
     sheet.unlink()
     assert main(["build", "tapes"]) == 2
     assert "--forget corrections" in capsys.readouterr().err
+
+
+def test_a_second_project_does_not_publish_into_the_first_ones_site(here):
+    here.add("1.mp4", 2)
+    here.add("2.mp4", 3)
+    here.catalogue("1.mp4,Harbour,Public", "2.mp4,Wedding,Room")
+    for name, when, status in (
+        ("sitegen", '"Public"', 0),
+        *[("room", '["Public", "Room"]', 1)] * 2,
+    ):
+        here.sheet(
+            f"{name}.toml", 'sources = "tapes"\ncatalogue = "c.csv"', f"publish-when = {when}"
+        )
+        assert main(["build", "--project", f"{name}.toml"]) == status
+    assert here.titles() == {"harbour": "Harbour"}

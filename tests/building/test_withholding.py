@@ -265,3 +265,59 @@ def test_a_row_may_give_more_of_the_real_path_even_once_it_is_unmounted(archive,
     assert archive.build([], catalogue=archive.catalogue("1962/reel.mp4,,no")).removed == [
         "reel.mp4"
     ]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ("1.mp4,Home movie,yes,", "2.mp4,Home movie,no,"),
+        ("1.mp4,One,yes,ACC 7", "2.mp4,Two,no,ACC 7"),
+    ],
+)
+def test_a_title_or_identifier_that_two_rows_share_tells_nothing(archive, rows):
+    archive.add("1.mp4", 3)
+    archive.add("2.mp4", 4)
+    archive.build(catalogue=archive.catalogue(*rows, header="file,title,publish,identifier"))
+    archive.swap("1.mp4", "2.mp4")
+    assert archive.build().doubts
+    assert archive.played() == HARBOUR
+
+
+def test_subtitles_that_stay_behind_in_a_swap_are_not_published(withheld):
+    (withheld.tapes / "2.srt").write_text("00:00:00,200 --> 00:00:01,000\nThe vows\n")
+    withheld.swap("1.mp4", "2.mp4")
+    withheld.catalogue("2.mp4,Harbour,yes", "1.mp4,Wedding,no")
+    assert "its subtitles" in withheld.build().doubts[0]
+    assert not withheld.mentions("vows")
+
+
+def test_a_video_that_was_left_out_does_not_get_in_by_another_name(archive):
+    archive.add("2.mp4", 4)
+    archive.build(catalogue=archive.catalogue("2.mp4,Wedding,", "3.mp4,Parade,yes"))
+    (archive.tapes / "2.mp4").rename(archive.tapes / "3.mp4")
+    assert archive.build().failures
+    assert not archive.played()
+
+
+def test_publish_all_does_not_outlive_a_catalogue_that_decides(archive):
+    archive.add("1.mp4", 3)
+    archive.build(catalogue=archive.catalogue(*ROWS), publish_all=True)
+    archive.add("2.mp4", 4)
+    archive.catalogue("1.mp4,Harbour,open", "2.mp4,Wedding,shut", header="file,title,Access")
+    assert archive.build().doubts
+    assert archive.played() == HARBOUR
+
+
+@pytest.mark.parametrize(
+    ("first", "then"),
+    [
+        (("a.mp4,1,,hide,", "misspelt.mp4,1,,hide,"), ()),
+        (("a.mp4,1.8,,keep,", "a.mp4,1.8,,hide,"), ("a.mp4,1.8,,keep,",)),
+    ],
+    ids=["in a build that was held", "of an added frame"],
+)
+def test_any_hide_is_remembered(archive, first, then):
+    archive.add("a.mp4")
+    archive.build(corrections=archive.fixes(*first))
+    archive.fixes(*then)
+    assert "which was hidden" in archive.build().doubts[0]
