@@ -23,6 +23,7 @@ def shown_first(picks: Sequence[Pick], groups: Iterable[Set[int]]) -> tuple[list
     shown = {min(turns[index] for index in group) for group in groups if group}
     others = (turn for turn, pick in enumerate(picks) if pick.is_new and turn not in shown)
     shown.update(list(others)[: max(MOST_SHOWN - len(shown), 0)])
+    shown = shown or {0}
     return sorted(picks, key=lambda pick: turns[pick.index] not in shown), len(picks) - len(shown)
 
 

@@ -15,6 +15,8 @@ from sitegen.postprocess.spans import Piece, split_shots, widen
 from sitegen.records import Described, Levels, Transition
 from sitegen.summary import Chapter, Keyframe, RemovedFrame, Shot, thumbnail_path
 
+DOUBTFUL = 0.35  # A keyframe more likely than this to be junk is kept, but for the finest levels.
+
 
 def arrange(
     described: Sequence[Described],
@@ -40,7 +42,8 @@ def arrange(
 
     shot_numbers = [span.shot for span in spans]
     looks, cards = looks_of(frames, shot_numbers), group_cards(frames, shot_numbers)
-    picks = rank(looks, [frame.seconds for frame in frames], cards)
+    doubtful = [i for i, frame in enumerate(frames) if frame.verdict.junk_probability > DOUBTFUL]
+    picks = rank(looks, [frame.seconds for frame in frames], cards, doubtful)
     highlights = choose_highlights(frames, looks, picks, cards)
     openers = find_chapters(frames, own, looks, transitions, shots[-1].end)
     chapter_of = [bisect_right(openers, index) for index in range(len(frames))]

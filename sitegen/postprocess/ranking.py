@@ -5,7 +5,7 @@ sampling. Here a keyframe counts for all that it resembles, and for how long tha
 """
 
 import heapq
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,14 +32,18 @@ def weights_of(looks: Looks, seconds: Sequence[float]) -> Doubles:
     return np.asarray(seconds / np.sqrt(np.bincount(looks.shots, seconds)[looks.shots]))
 
 
-def rank(looks: Looks, seconds: Sequence[float], cards: Mapping[int, int]) -> list[Pick]:
+def rank(
+    looks: Looks, seconds: Sequence[float], cards: Mapping[int, int], doubtful: Collection[int] = ()
+) -> list[Pick]:
     """Every keyframe, the most telling first. New views come before all repeats.
 
     In judging what is new a keyframe weighs at least 1, so that a brief shot is not lost for
     being brief. The first pick of each group of `cards` is new, whatever it looks like.
+    Nothing is gained by showing the `doubtful`, which are nearly junk.
     """
     weights = weights_of(looks, seconds)
     novelty_weights = np.maximum(np.sqrt(seconds), 1) / SAME_VIEW
+    weights[list(doubtful)] = novelty_weights[list(doubtful)] = 0
     windows = [slice(max(index - REACH, 0), index + REACH + 1) for index in range(len(seconds))]
     subjects = [same_subject(looks, index, window) for index, window in enumerate(windows)]
     views = [same_view(looks, index, window) for index, window in enumerate(windows)]

@@ -31,7 +31,8 @@ def judge_in_time(sample: Sample, verdict: Verdict, network: Network) -> Verdict
     if moment is None or len(moment) < 2:
         return verdict
     if verdict.reason is Reason.SNOW:
-        return verdict if snow.shares_nothing(moment) else replace(verdict, reason=None)
+        lasts = not snow.shares_nothing(moment)
+        return replace(verdict, reason=None, junk_probability=0.0) if lasts else verdict
     if verdict.reason is None and snow.flickers(moment) and snow.shares_nothing(moment):
         second = judge(removal_features(snow.without_bars(sample.picture)), network)
         return second if second.reason is Reason.SNOW else verdict

@@ -86,6 +86,18 @@ def test_a_film_without_repeats_shows_every_shot_however_brief():
     assert shown(range(8), seconds=[60, 0.1, 2, 0.5, 300, 4, 1, 0.2]) == list(range(8))
 
 
+@pytest.mark.parametrize("doubts", [(0, 0.5, 0), (0.5, 0.5, 0.5)], ids=["one", "all"])
+def test_what_is_nearly_junk_is_kept_but_not_shown_by_default(doubts):
+    _, shots = film([1, 2, 3], [2, 20, 2])
+    frames = [
+        frame(shot.start + 1, view, seconds=shot.end - shot.start, junk=doubts[view])
+        for view, shot in enumerate(shots)
+    ]
+    levels = arrange(frames, shots, as_published=False)
+    is_shown = [key.last_level >= levels.default_level for key in levels.keyframes]
+    assert is_shown == [True, False, not doubts[2]]
+
+
 def test_an_interview_shows_each_camera_once_however_long():
     views = [1, 2] * 40 + [3]
     assert sorted(views[place] for place in shown(views, [120] * 80 + [0.5])) == [1, 2, 3]
