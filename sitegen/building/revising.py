@@ -93,6 +93,8 @@ def adoption_doubts(basis: Basis, old: Basis | None, item: Item, options: Option
         inherited.corrected or (page and any(k.caption for k in page.keyframes))
     ):
         yield "its corrections would be dropped. Give --corrections, or --accept."
+    if page and page.video != VIDEO_FILE and not item.hosted_at:
+        yield "it was hosted elsewhere, and would get a copy here. Give --video-url, or --accept."
     had_text = not inherited.fingerprint and page and (page.subtitles or page.chapters)
     if (basis.subtitles or basis.chapters) and not (had_text or options.leave_embedded):
         yield (

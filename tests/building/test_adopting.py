@@ -169,5 +169,6 @@ def test_the_options_that_a_site_shows_need_not_be_given_again(archive):
     archive.build(None, Settings(site=site), catalogue=catalogue, **options)
     before = public(archive.site)
     shutil.rmtree(archive.folder / "data")
-    assert not archive.build(catalogue=catalogue).failures
+    assert "hosted elsewhere" in archive.build(catalogue=catalogue).doubts[0]
+    assert not archive.build(video_url=options["video_url"]).failures
     assert public(archive.site) == before
