@@ -1,353 +1,70 @@
-// The page's scripts are joined into one, in the order of video_page.py, and started by main.js.
 "use strict";
-
-document.documentElement.classList.add("script");
-
-const find = (selector, within = document) => within.querySelector(selector);
-const topOf = (node) => node.getBoundingClientRect().top;
-const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
-const fill = (text, values) => text.replace(/{(\w+)}/g, (whole, name) => values[name] ?? whole);
-
-function element(tag, className, properties) {
-  return Object.assign(document.createElement(tag), { className }, properties);
-}
-
-function clock(seconds) {
-  const [hour, minute, second] = [seconds / 3600, seconds / 60 % 60, seconds % 60].map(Math.floor);
-  const two = (number) => String(number).padStart(2, "0");
-  return `${hour ? `${hour}:${two(minute)}` : minute}:${two(second)}`;
-}
-
-/** The place of the last item whose `key(item)` is at most `value`, or 0. The items are sorted. */
-function placeOf(items, key, value) {
-  let [low, high] = [0, items.length - 1];
-  while (low < high) {
-    const middle = Math.ceil((low + high) / 2);
-    if (key(items[middle]) <= value) low = middle;
-    else high = middle - 1;
-  }
-  return low;
-}
-
-const placeAt = (spans, time) => placeOf(spans, (span) => span.start, time);
-
-/** A span as `t=START,END`, or `t=START` if it has no end. */
-function timeFragment(start, end) {
-  const [from, to] = [start, end].map((time) => Number(time?.toFixed(3)));
-  return to > from ? `t=${from},${to}` : `t=${from}`;
-}
-
-/** The span and the level that an address names. Each is undefined if absent or malformed. */
-function readFragment(hash) {
-  const fields = new URLSearchParams(hash.slice(1));
-  const time = String.raw`((?:\d+:){0,2}\d+(?:\.\d*)?)`;
-  const match = fields.get("t")?.match(`^(?:npt:)?(?=.)${time}?(?:,${time})?$`) ?? [];
-  const seconds = (text) => text?.split(":").reduce((sum, part) => sum * 60 + Number(part), 0);
-  const [, start = 0, end] = match.map(seconds);
-  return {
-    span: match.length && !(end <= start) ? { start, end } : undefined,
-    level: /^\d+$/.test(fields.get("level")) ? Number(fields.get("level")) : undefined,
-  };
-}
-
-/** The span that a link to the video plays, without the margin that the link has for safety. */
-function linkedSpan(link, data) {
-  const { start, end } = readFragment(link.hash).span;
-  return { start: Math.max(start - data.margin, 0), end };
-}
-
-// Loading the cards, the word index and each video's text, when they are first needed.
-
-const settings = JSON.parse(document.getElementById("settings").textContent);
-const loads = new Map();
-
-const say = (name, count) => fill(settings.words[name], { count });
-
-/** A page on disk cannot fetch, so each file is a script that leaves its value on its element. */
-function load(name) {
-  if (!loads.has(name)) {
-    loads.set(name, new Promise((resolve, reject) => {
-      const script = document.createElement("script");
-      script.src = `${settings.folder}/${name}.js?v=${settings.version}`;
-      script.onload = script.onerror = () => {
-        script.remove();
-        if (script.value) return resolve(script.value);
-        loads.delete(name);
-        reject(new Error(`Could not load ${script.src}`));
-      };
-      document.head.append(script);
-    }));
-  }
-  return loads.get(name);
-}
-
-/** Every video in the order of titles, as collection_cards.py describes it. */
-async function loadVideos() {
-  return (await load("cards")).map(
-    ([folder, title, date, sortableDate, length, seconds, upright, poster, strip], number) =>
-      ({ number, folder, title, date, sortableDate, length, seconds, upright, poster, strip }));
-}
-
-/** The index's rows for every word that begins as this one does, among others. */
-function loadShard(word) {
-  const prefix = [...word].slice(0, settings.prefixLetters);
-  const number = prefix.reduce((sum, letter) => sum * 8191 + letter.codePointAt(0), 0);
-  return load(`words-${number % settings.shards}`);
-}
-
-const loadText = (video) => load(`text-${video.number}`);
-
-// Cutting text into words without case or accents, exactly as collection_words.py does.
-
-const LETTER = "[\\p{L}\\p{N}]";
-const WORD = new RegExp(`(?:(?![${settings.unspaced}])${LETTER}\\p{M}*)+|${LETTER}\\p{M}*`, "gu");
-
-function fold(text) {
-  const bare = text.normalize("NFKD").replace(/\p{M}/gu, "");
-  return bare.toLowerCase().toUpperCase().toLowerCase()
-    .replace(/[^\0-\x7f]/g, (letter) => settings.plainLetters[letter] ?? letter);
-}
-
-const wordsOf = (text) => fold(text).match(WORD) ?? [];
-
-/** A term finds the words that begin with it; a single letter finds only itself. */
-function finds(term, word) {
-  return word.startsWith(term) && (word === term || [...term].length >= settings.prefixLetters);
-}
-
-// Which videos answer a query, and in what order.
-
-const undatedLast = (a, b) => !a.sortableDate - !b.sortableDate;
-const byDate = (a, b) => (a.sortableDate > b.sortableDate) - (a.sortableDate < b.sortableDate);
-const ORDERS = {
-  oldest: (a, b) => undatedLast(a, b) || byDate(a, b),
-  newest: (a, b) => undatedLast(a, b) || byDate(b, a),
-  shortest: (a, b) => a.seconds - b.seconds,
-  longest: (a, b) => b.seconds - a.seconds,
-};
-
-/** For each video, the weight of the best place where it has the term, or 0. */
-async function scoresFor(term) {
-  const scores = new Float32Array(settings.total);
-  for (const [word, weight, steps] of await loadShard(term)) {
-    if (!finds(term, word)) continue;
-    const score = word === term ? weight + 0.5 : weight;
-    let number = 0;
-    for (const step of steps) {
-      number += step;
-      scores[number] = Math.max(scores[number], score);
-    }
-  }
-  return scores;
-}
-
-/** The videos that have every term. Sorting is stable, so ties stay in the order of titles. */
-async function findVideos(terms, order) {
-  const [videos, ...scores] = await Promise.all([loadVideos(), ...terms.map(scoresFor)]);
-  const total = (video) => scores.reduce((sum, each) => sum + each[video.number], 0);
-  return videos
-    .filter((video) => scores.every((each) => each[video.number]))
-    .sort(ORDERS[order] ?? ((a, b) => total(b) - total(a)));
-}
-
-// Quoting the lines of one video that answer a query.
-
-const FIRST_MOMENTS = 3;
-const LETTERS_BEFORE = 50;
-const LETTERS_QUOTED = 160;
-
-function wrap(tag, className, ...children) {
-  const made = element(tag, className);
-  made.append(...children);
-  return made;
-}
-
-/** The lines that have the most terms. First come those with the whole phrase or the rarest term. */
-function bestLines(lines, terms) {
-  const candidates = lines.flatMap((line) => {
-    const folded = fold(line.text);
-    if (!terms.some((term) => folded.includes(term))) return [];
-    const words = folded.match(WORD);
-    const held = terms.filter((term) => words.some((word) => finds(term, word)));
-    return [{ ...line, held, phrase: words.join(" ").includes(terms.join(" ")) }];
-  });
-  const most = candidates.reduce((count, line) => Math.max(count, line.held.length), 1);
-  const rarity = new Map(terms.map((term) =>
-    [term, 1 / candidates.filter((line) => line.held.includes(term)).length]));
-  const worth = (line) => line.held.reduce((sum, term) => sum + rarity.get(term), 0);
-  return candidates
-    .filter((line) => line.held.length === most)
-    .sort((a, b) => b.phrase - a.phrase || worth(b) - worth(a) || a.start - b.start);
-}
-
-function matchesIn(text, terms) {
-  return [...text.matchAll(WORD)].filter(([written]) =>
-    wordsOf(written).some((word) => terms.some((term) => finds(term, word))));
-}
-
-/** The text as strings and <mark> elements: never as HTML. */
-function marked(text, terms) {
-  let done = 0;
-  const pieces = matchesIn(text, terms).flatMap(({ 0: written, index }) => {
-    const before = text.slice(done, index);
-    done = index + written.length;
-    return [before, wrap("mark", "", written)];
-  });
-  return [...pieces, text.slice(done)];
-}
-
-/** A long text is cut down to the whole words around its first match. */
-function quotation(text, terms) {
-  let quoted = text;
-  if (text.length > LETTERS_QUOTED) {
-    const from = Math.max(0, (matchesIn(text, terms)[0]?.index ?? 0) - LETTERS_BEFORE);
-    quoted = text.slice(from, from + LETTERS_QUOTED);
-    if (from > 0) quoted = quoted.replace(/^(\S{0,20}\s)?/, "… ");
-    if (from + LETTERS_QUOTED < text.length) quoted = quoted.replace(/(\s\S{0,20})?$/, " …");
-  }
-  return Object.assign(wrap("span", "", ...marked(quoted, terms)), { dir: "auto" });
-}
-
-const momentAddress = (video, start) => `${video.folder}/index.html#t=${start}`;
-
-function momentLink(video, { start, text }, terms) {
-  const link = wrap("a", "moment", wrap("span", "time", clock(start)), " ", quotation(text, terms));
-  link.href = momentAddress(video, start);
-  return link;
-}
-
-/** The best of the catalogue's cells, and a link to each of the best moments. */
-function hitsIn(video, { catalogue, moments }, terms) {
-  const [cell] = bestLines(catalogue.map((text) => ({ text, start: 0 })), terms);
-  const lines = bestLines(moments.map(([start, text]) => ({ start, text })), terms);
-  const links = (some) => some.map((line) => momentLink(video, line, terms));
-  // Folding away a single line would save no room.
-  const rest = lines.length > FIRST_MOMENTS + 1 ? lines.splice(FIRST_MOMENTS) : [];
-
-  const hits = wrap("div", "hits", ...links(lines));
-  if (cell) hits.prepend(wrap("p", "", quotation(cell.text, terms)));
-  if (rest.length) {
-    const more = wrap("details", "", wrap("summary", "", say("more_moments", rest.length)));
-    more.addEventListener("toggle", () => more.append(...links(rest)), { once: true });
-    hits.append(more);
-  }
-  return hits;
-}
-
-// Making a video's card from the blank of card.html, so that a theme changes it in one place.
-
-const blankCard = document.getElementById("card").content.firstElementChild;
-
-function pictureLink(video, [image, start, label]) {
-  const picture = Object.assign(new Image(), { loading: "lazy", alt: label, src: `${video.folder}/${image}` });
-  return Object.assign(wrap("a", "", picture), { href: momentAddress(video, start) });
-}
-
-/** With terms, the card marks them and quotes its hits. A theme may leave out any part. */
-async function makeCard(video, terms) {
-  const card = document.importNode(blankCard, true);
-  const part = (name) => card.querySelector(`.${name}`);
-  card.classList.toggle("upright", video.upright);
-  part("card-link")?.setAttribute("href", `${video.folder}/index.html`);
-  part("poster")?.setAttribute("src", `${video.folder}/${video.poster}`);
-  part("title")?.append(...marked(video.title, terms));
-  part("date")?.append(video.date);
-  part("length")?.append(video.length);
-  part("strip")?.append(...video.strip.map((picture) => pictureLink(video, picture)));
-  if (terms.length) card.append(hitsIn(video, await loadText(video), terms));
-  return card;
-}
-
-// Keeping the cards, the form and the page's address (?q=WORDS&sort=ORDER) in step.
-
-const TYPING_PAUSE_MS = 200;
-const SLOW_MS = 300;
-// Each result loads its video's whole text, so they come a few at a time.
-const RESULTS_AT_ONCE = 10;
-
-const finder = document.getElementById("finder");
-const cards = document.getElementById("cards");
-const moreButton = document.getElementById("more");
-const statusLine = document.getElementById("status");
-const cardsAtOnce = cards.children.length;
-let latestRequest = 0;
-let typingTimer;
-
-const currentTerms = () => [...new Set(wordsOf(finder.q.value))];
-const atOnce = () => (currentTerms().length ? RESULTS_AT_ONCE : cardsAtOnce);
-
-function countInWords(count, searching) {
-  if (!searching) return say(count === 1 ? "one_video" : "videos", count);
-  return say(["none_found", "one_found"][count] ?? "found", count);
-}
-
-/** The number shown goes into the history too, so that Back finds the page as long as it was. */
-function remember(count) {
-  const choices = [...new FormData(finder)].filter(([, value]) => value);
-  const address = new URL(location.href);
-  address.search = new URLSearchParams(choices);
-  history.replaceState({ shown: count }, "", address);
-  // Coming back, the cards arrive too late for the browser to find the visitor's place among them.
-  history.scrollRestoration = "manual";
-}
-
-/** Show what the form asks for, up to place `end`, keeping the first `kept` cards as they are. */
-async function show(kept, end) {
-  const request = ++latestRequest;
-  const isLatest = () => request === latestRequest;
-  const terms = currentTerms();
-  // Until these arrive, more would be added to cards that answer another question.
-  if (!kept) moreButton.hidden = true;
-  const slow = setTimeout(() => isLatest() && (statusLine.textContent = say("loading")), SLOW_MS);
-  try {
-    const videos = await findVideos(terms, finder.sort.value);
-    if (!isLatest()) return;
-    const made = await Promise.all(videos.slice(kept, end).map((video) => makeCard(video, terms)));
-    if (!isLatest()) return;
-    if (!kept) cards.replaceChildren();
-    cards.append(...made);
-    cards.classList.toggle("results", terms.length > 0);
-    if (kept) made[0]?.querySelector("a")?.focus({ preventScroll: true });
-    moreButton.hidden = end >= videos.length;
-    finder.sort.options[0].text = say(terms.length ? "best_match" : "by_title");
-    statusLine.textContent = countInWords(videos.length, terms.length > 0);
-    remember(end);
-  } catch (error) {
-    if (isLatest()) statusLine.textContent = say("failed");
-    console.error(error);
-  } finally {
-    clearTimeout(slow);
-  }
-}
-
-function startAgain() {
-  clearTimeout(typingTimer);
-  show(0, atOnce());
-}
-
-finder.q.addEventListener("input", () => {
-  clearTimeout(typingTimer);
-  typingTimer = setTimeout(startAgain, TYPING_PAUSE_MS);
-});
-finder.sort.addEventListener("change", startAgain);
-finder.addEventListener("submit", (event) => {
-  event.preventDefault();
-  startAgain();
-});
-moreButton.addEventListener("click", () => {
-  const kept = cards.children.length;
-  show(kept, kept + atOnce());
-});
-cards.addEventListener("click", (event) => {
-  const opened = [...cards.children].findIndex((card) => card.contains(event.target));
-  history.replaceState({ ...history.state, opened }, "");
-});
-
-const linked = new URLSearchParams(location.search);
-// On a slow line the visitor may have begun to type before this script arrived.
-finder.q.value ||= linked.get("q") ?? "";
-if (Object.hasOwn(ORDERS, linked.get("sort"))) finder.sort.value = linked.get("sort");
-const { shown, opened } = history.state ?? {};
-if (finder.q.value || finder.sort.value || shown) {
-  show(0, shown ?? atOnce()).then(() => cards.children[opened]?.scrollIntoView({ block: "center" }));
-}
+document.documentElement.classList.add("script");const find=(selector,within=document)=>within.querySelector(selector);const findAll=(selector,within=document)=>[...within.querySelectorAll(selector)];const topOf=(node)=>node.getBoundingClientRect().top;const clamp=(value,low,high)=>Math.min(Math.max(value,low),high);const fill=(text,values)=>text.replace(/{(\w+)}/g,(whole,name)=>values[name]??whole);function element(tag,className,properties){return Object.assign(document.createElement(tag),{className},properties);}
+function clock(seconds){const[hour,minute,second]=[seconds/3600,seconds/60%60,seconds%60].map(Math.floor);const two=(number)=>String(number).padStart(2,"0");return hour?`${hour}:${two(minute)}:${two(second)}`:`${minute}:${two(second)}`;}
+function placeOf(items,key,value){let[low,high]=[0,items.length-1];while(low<high){const middle=Math.ceil((low+high)/2);if(key(items[middle])<=value)low=middle;else high=middle-1;}
+return low;}
+const placeAt=(spans,time)=>placeOf(spans,(span)=>span.start,time);function timeFragment(start,end){const[from,to]=[start,end].map((time)=>Number(time?.toFixed(3)));return to>from?`t=${from},${to}`:`t=${from}`;}
+const onClick=(selector,act)=>find(selector)?.addEventListener("click",act);const isModified=(event)=>event.altKey||event.ctrlKey||event.metaKey||event.shiftKey;function currentMarker(){let current;return(link)=>{if(link===current)return false;current?.removeAttribute("aria-current");current=link;current?.setAttribute("aria-current","true");return true;};}
+const[BASE,LAST_ZERO,LEADING_ZERO]=[45,35,80];const settings=JSON.parse(find("#settings").textContent);const say=(name,values={})=>fill(settings.words[name],values);const loads=new Map();function load(name){if(!loads.has(name)){loads.set(name,new Promise((resolve,reject)=>{const script=document.createElement("script");script.src=`${settings.folder}/${name}.js?v=${settings.version}`;script.onload=script.onerror=()=>{script.remove();if("value"in script)return resolve(script.value);loads.delete(name);reject(new Error(`Could not load ${name}`));};document.head.append(script);}));}
+return loads.get(name);}
+async function loadRow(table,firsts,row){const piece=placeOf(firsts,(first)=>first,row);return(await load(`${table}-${piece}`))[row-firsts[piece]];}
+function unpack(packed){const totals=[];for(let place=0,number=0,total=0;place<packed.length;place++){const code=packed.charCodeAt(place);if(code>=LEADING_ZERO)number=(number+code-LEADING_ZERO)*BASE;else{totals.push(total+=number+code-LAST_ZERO);number=0;}}
+return totals;}
+const MOST_TERMS=30;const SHORTEST_STEM=3;const SHORTEST_OPEN_STEM=5;const LETTER="[\\p{L}\\p{N}]\\p{M}*";const SPACED=`(?![${settings.unspaced}])${LETTER}`;const JOINER=`[${settings.joiners}]`;const WORD=new RegExp(`(?:${SPACED})+|${LETTER}`,"gu");const COMPOUND=new RegExp(`(?:(?![0-9]${JOINER}[0-9])${SPACED}${JOINER}?(?=${SPACED}))*${LETTER}`,"gu");const ENDINGS=settings.words.word_endings.split(" ").map((rule)=>rule.split("="));function fold(text){const bare=text.normalize("NFKD").replace(/\p{M}/gu,"");return bare.toLowerCase().toUpperCase().toLowerCase().replace(/[^\0-\x7f]/g,(letter)=>settings.plainLetters[letter]??letter);}
+const wordsOf=(text)=>fold(text).match(WORD)??[];const finds=({word,whole},found)=>(whole?found===word:found.startsWith(word));function otherForms(word){return ENDINGS.filter(([ending])=>word.endsWith(ending)&&word.length-ending.length>=SHORTEST_STEM).map(([ending,other=""])=>{const stem=word.slice(0,word.length-ending.length);return{word:stem+other,whole:other!==""||stem.length<SHORTEST_OPEN_STEM};});}
+function termsOf(query){return[...new Set(fold(query).match(COMPOUND))].slice(0,MOST_TERMS).map((compound)=>{const parts=wordsOf(compound);const word=parts.join("");const readings=otherForms(word).map((form)=>[form]);const hasWords=parts.length>1&&parts.some((part)=>part.length>1);if(hasWords)readings.push(parts.map((part)=>({word:part})));return{word,readings};});}
+function matchesIn(text,terms){const sought=terms.flatMap(({word,readings})=>[{word,whole:word.length===1&&word!==terms.at(-1).word},...readings.flat().filter((each)=>each.word.length>1),]);return[...text.matchAll(COMPOUND)].flatMap(({0:written,index})=>{const parts=wordsOf(written);const isFound=(found)=>sought.some((each)=>finds(each,found));return[...parts,parts.join("")].some(isFound)?[[index,index+written.length]]:[];});}
+const LETTERS_BEFORE=50;const LETTERS_QUOTED=160;const WEB_ADDRESS=/\b(?:https?:\/\/|www\.)(?:[^\s<>"()]|\([^\s<>"()]*\))*(?:[\p{L}\p{N}/=#_-]|\([^\s<>"()]*\))/giu;function wrap(tag,className,children,properties={}){const made=element(tag,className,properties);made.append(...children);return made;}
+function marked(text,terms){let done=0;const pieces=matchesIn(text,terms).flatMap(([start,end])=>[text.slice(done,start),wrap("mark","",[text.slice(start,done=end)])]);return[...pieces,text.slice(done)];}
+const hasPhrase=(text,terms)=>wordsOf(text).join("").includes(terms.map(({word})=>word).join(""));function excerpt(text,terms){if(text.length<=LETTERS_QUOTED)return[0,text.length];const start=Math.max(0,(matchesIn(text,terms)[0]?.[0]??0)-LETTERS_BEFORE);const end=start+LETTERS_QUOTED;const cut=text.slice(start,end);return[start&&start+cut.match(/^(\S{0,20}\s)?/)[0].length,end<text.length?end-cut.match(/(\s\S{0,20})?$/)[0].length:text.length,];}
+function quotation(text,terms,linked=false){const[start,end]=excerpt(text,terms);const pieces=[];let done=start;const takeUpTo=(place)=>marked(text.slice(done,done=Math.min(Math.max(place,done),end)),terms);for(const{0:address,index}of linked?text.matchAll(WEB_ADDRESS):[]){if(index>=end||index+address.length<=start)continue;const href=address.replace(/^www/i,"https://www");pieces.push(...takeUpTo(index),wrap("a","",takeUpTo(index+address.length),{href}));}
+pieces.push(...takeUpTo(end),end<text.length?" …":"");return wrap("span","quotation",[start?"… ":"",...pieces],{dir:"auto"});}
+function bestText(texts,terms){const counts=texts.map((text)=>terms.filter((term)=>matchesIn(text,[term]).length).length);return texts[counts.indexOf(Math.max(1,...counts))];}
+const MOST_SUBJECTS=6;const blankCard=find("#card").content.firstElementChild;async function loadCard(number){const[folder,title,date,,length,,upright,poster,strip]=await loadRow("cards",(await load("videos")).cards,number);return{folder,title,date,length,upright,poster,strip};}
+async function loadLine({kind,line}){const{catalogue,moments}=await load("index");const{pieces}=[catalogue,...moments].find(({name})=>name===kind);return loadRow(kind,unpack(pieces),line);}
+const pictureOf=(video,image,className,alt="")=>element("img",className,{loading:"lazy",alt,src:`${video.folder}/${image}`});function makeCard(video,terms){const card=document.importNode(blankCard,true);const part=(name)=>find(`.${name}`,card);card.classList.toggle("upright",video.upright);part("card-link")?.setAttribute("href",`${video.folder}/index.html`);part("poster")?.setAttribute("src",`${video.folder}/${video.poster}`);part("title")?.append(...marked(video.title,terms));part("date")?.append(video.date);part("length")?.append(video.length);part("strip")?.append(...video.strip.map(([image,start,label])=>wrap("a","",[pictureOf(video,image,"",label)],{href:`${video.folder}/index.html#t=${start}`})));return card;}
+async function catalogueHits(number,cells,terms){const{values,videos}=(await load("videos")).facets.find(({name})=>name==="subject");const subjects=videos[number].slice(0,MOST_SUBJECTS).map((place)=>values[place]);const links=subjects.map((subject)=>wrap("a","",marked(subject,terms),{href:`?${new URLSearchParams({ subject })}`,dir:"auto"}));const cell=bestText(cells,terms);const isQuoted=cell&&!(subjects.length&&hasPhrase(subjects.join(" "),terms));return wrap("div","hits",[isQuoted?wrap("p","",[quotation(cell,terms,true)]):"",links.length?wrap("p","subjects",links):"",]);}
+function makeMoment(video,kind,[text,start,end,image,track],terms){const language=track?`&lang=${encodeURIComponent(track)}`:"";const when=[wrap("span","kind",[say(kind)])," ",wrap("span","time",[clock(start)])];const source=[video.title,video.date].filter(Boolean).join(" · ");const link=wrap("a","moment",[pictureOf(video,image,""),wrap("span","when",when)," ",quotation(text,terms)," ",wrap("span","source muted",marked(source,terms),{dir:"auto"}),],{href:`${video.folder}/index.html#${timeFragment(start, end)}${language}`});return wrap("li","found",[link]);}
+async function makeItem(entry,terms){const[video,line]=await Promise.all([loadCard(entry.video),terms.length&&loadLine(entry)]);if(entry.kind!=="catalogue")return{item:makeMoment(video,entry.kind,line,terms),text:line[0]};const item=makeCard(video,terms);if(line)item.append(await catalogueHits(entry.video,line,terms));return{item,text:[video.title,...line||[]].join(" ")};}
+async function makeItems(entries,{terms,compare}){const made=await Promise.all(entries.map(async(entry)=>{const{item,text}=await makeItem(entry,terms);return{entry,item,phrase:Number(hasPhrase(text,terms))};}));return made.sort((a,b)=>compare(a.entry,b.entry)||b.phrase-a.phrase).map(({item})=>item);}
+const BYTES_A_SEARCH=300_000;const[LOOSE,BEGUN,EXACT]=[1,2,3];function shardsFor({name,shards},sought){const{word}=sought;return shards.flatMap(([first,last,bytes],number)=>(last>=word&&(first<=word||finds(sought,first))?[{file:`${name}-words-${number}`,bytes}]:[]));}
+async function readWords(kinds,allSought){const wants=allSought.flatMap((sought)=>kinds.map((kind)=>{const shards=shardsFor(kind,sought);return{sought,kind,shards,bytes:shards.reduce((sum,{bytes})=>sum+bytes,0)};}));const paid=new Set();let spent=0;function afford({file,bytes}){if(paid.has(file))return true;if(spent>BYTES_A_SEARCH)return false;spent+=bytes;paid.add(file);return true;}
+return Promise.all(wants.sort((a,b)=>a.bytes-b.bytes).map(async({sought,kind,shards})=>{const read=shards.filter(afford);const rows=(await Promise.all(read.map(({file})=>load(file)))).flat();const complete=read.length===shards.length;return{sought,kind,complete,rows:rows.filter(([word])=>finds(sought,word))};}));}
+async function lookUp(terms,kinds){const allSought=terms.flatMap((term)=>[term,...term.readings.flat()]);const answers=await readWords([...kinds.keys()],allSought);return terms.map((term)=>{const found={levels:new Map(),count:0,complete:true};for(const[kind,lineCount]of kinds){const answerTo=(sought)=>answers.find((each)=>each.sought===sought&&each.kind===kind);const levels=new Uint8Array(lineCount);function raise(lines,level){for(const line of lines)levels[line]=Math.max(levels[line],level);found.count+=lines.length;}
+const{rows,complete}=answerTo(term);for(const[word,lines]of rows)raise(unpack(lines),word===term.word?EXACT:BEGUN);for(const reading of term.readings){raise(linesWithAll(reading.map(answerTo).filter((answer)=>answer.complete)),LOOSE);}
+found.levels.set(kind,levels);found.complete&&=complete;}
+return found;});}
+function linesWithAll(answers){const[first=[],...others]=answers.map(({rows})=>rows.flatMap(([,lines])=>unpack(lines)));const sets=others.map((lines)=>new Set(lines));return first.filter((line)=>sets.every((set)=>set.has(line)));}
+const[PER_TERM,PER_KIND,PER_EXACT]=[1024,32,1];const RAREST=1000;function scoreLines(found,kind,lineCount,rank){const held=new Int32Array(lineCount);const scores=new Int32Array(lineCount).fill(-rank*PER_KIND);found.forEach(({levels,count},place)=>{const worth=PER_TERM*Math.round(RAREST/Math.log2(2+count));const own=levels.get(kind);for(let line=0;line<lineCount;line++){if(!own[line])continue;held[line]|=1<<place;scores[line]+=own[line]===LOOSE?worth/2:worth+(own[line]===EXACT?PER_EXACT:0);}});return{held,scores};}
+async function search(terms){if(!terms.length)return[];const index=await load("index");const bounds=index.moments.map(({counts})=>[0,...unpack(counts)]);const kinds=new Map([[index.title,settings.total],[index.catalogue,settings.total]]);index.moments.forEach((kind,place)=>kinds.set(kind,bounds[place].at(-1)));const found=await lookUp(terms,kinds);const[title,catalogue,...moments]=[...kinds].map(([kind,lineCount],rank)=>({kind:kind.name,...scoreLines(found,kind,lineCount,rank)}));const required=found.reduce((bits,{complete},place)=>bits|+complete<<place,0);const hasAll=(held)=>held!==0&&(held&required)===required;function groupsOf(video){const groups=[];let anywhere=catalogue.held[video];if(hasAll(anywhere)){const score=Math.max(title.scores[video],catalogue.scores[video]);groups.push({video,kind:"catalogue",score,lines:[video],held:anywhere});}
+moments.forEach(({kind,held,scores},place)=>{const alike=new Map();for(let line=bounds[place][video];line<bounds[place][video+1];line++){if(!held[line])continue;anywhere|=held[line];const score=scores[line];let group=alike.get(held[line])?.find((each)=>each.score===score);if(!group){groups.push(group={video,kind,score,lines:[],held:held[line]});alike.set(held[line],[...alike.get(held[line])??[],group]);}
+group.lines.push(line);}});if(!hasAll(anywhere))return[];const whole=groups.filter(({held})=>hasAll(held));if(whole.length)return whole;const adding=groups.filter(({held})=>held&required&~catalogue.held[video]);const best=Math.max(...adding.map(({score})=>score));return adding.filter(({score})=>score===best);}
+return Array.from({length:settings.total},(_,video)=>groupsOf(video)).flat();}
+const ORDERS={oldest:({dates},video)=>dates[video]||Number.MAX_SAFE_INTEGER,newest:({dates},video)=>-dates[video],shortest:({seconds},video)=>seconds[video],longest:({seconds},video)=>-seconds[video],};function filtersFor(videos,groups,question){const kinds=[...new Set(groups.map(({kind})=>kind))].sort();return[...videos.facets.map(({name,values,videos:places})=>({name,values,placesOf:(group)=>places[group.video]})),{name:"in",values:kinds,placesOf:(group)=>[kinds.indexOf(group.kind)]},].map((filter)=>{const wanted=fold(question[filter.name]);const chosen=wanted?filter.values.findIndex((value)=>fold(value)===wanted):undefined;return{...filter,chosen};});}
+const passing=(groups,filters)=>groups.filter((group)=>filters.every(({chosen,placesOf})=>chosen===undefined||placesOf(group).includes(chosen)));function countVideos({values,placesOf},groups){const counts=values.map(()=>0);const lastCounted=[];for(const group of groups){for(const place of placesOf(group)){if(lastCounted[place]!==group.video)counts[place]++;lastCounted[place]=group.video;}}
+return counts;}
+function*entriesOf(groups,compare){for(let first=0,end=0;first<groups.length;first=end){while(end<groups.length&&!compare(groups[first],groups[end]))end++;let alike=groups.slice(first,end);for(let turn=0;alike.length;turn++){for(const{lines,...group}of alike)yield{...group,line:lines[turn]};alike=alike.filter(({lines})=>lines.length>turn+1);}}}
+async function listingFor(question){const terms=termsOf(question.q);const[videos,found]=await Promise.all([load("videos"),search(terms)]);const all=question.q?found:videos.dates.map((_,video)=>({video,kind:"catalogue",score:0,lines:[video]}));const filters=filtersFor(videos,all,question);const key=ORDERS[question.sort];const compare=(a,b)=>(key&&(key(videos,a.video)-key(videos,b.video)||a.video-b.video))||b.score-a.score;const groups=passing(all,filters).sort(compare);const lineCount=(some)=>some.reduce((sum,{lines})=>sum+lines.length,0);return{terms,compare,length:lineCount(groups),videoCount:new Set(groups.map(({video})=>video)).size,momentCount:lineCount(groups.filter(({kind})=>kind!=="catalogue")),filters:filters.map((filter)=>{const others=filters.filter((other)=>other!==filter);return{...filter,counts:countVideos(filter,passing(all,others))};}),slice(start,end){const entries=[];for(const entry of entriesOf(groups,compare))if(entries.push(entry)>=end)break;return entries.slice(start);},};}
+const FILTERS=["decade","subject","creator","in"];const FIELDS=["q","sort",...FILTERS];const BACK="#back";const queryOf=(question)=>String(new URLSearchParams(FIELDS.filter((name)=>question[name]).map((name)=>[name,question[name]])));function tidyQuestion(fields){const question=Object.fromEntries(FIELDS.map((name)=>[name,fields[name]?.trim()??""]));if(!Object.hasOwn(ORDERS,question.sort))question.sort="";if(!question.q)question.in="";return question;}
+const storageKey=(name)=>`sitegen ${new URL(".", location.href).pathname} ${name}`;function ifAllowed(action){try{return action();}catch(error){if(!(error instanceof DOMException))throw error;}}
+const recall=(name)=>ifAllowed(()=>JSON.parse(sessionStorage.getItem(storageKey(name))));function keepState(state){for(const name of[BACK,queryOf(state.question)]){ifAllowed(()=>sessionStorage.setItem(storageKey(name),JSON.stringify(state)));}}
+function readState(){const question=tidyQuestion(Object.fromEntries(new URLSearchParams(location.search)));const kept=location.hash===BACK?recall(BACK):history.state&&recall(queryOf(question));return kept??{question,batches:1};}
+function writeAddress(question,asStep){const address=new URL(location.href);address.search=queryOf(question);if(address.hash===BACK)address.hash="";ifAllowed(()=>history[asStep?"pushState":"replaceState"]({visited:true},"",address));}
+const finder=find("#finder");const statusLine=find("#status");const filterMenus=findAll("#filters select");const showAllButton=element("button","",{id:"show-all",textContent:say("show_all")});if(find("#filters"))find("#filters").append(showAllButton);else find("#cards").before(showAllButton);const isFiltered=(question)=>FILTERS.some((name)=>question[name]);function valueInWords(filter,value){if(filter==="decade"&&/^\d+$/.test(value))return say("decade_of",{year:value});const isOurs=filter==="decade"||filter==="in";return isOurs&&Object.hasOwn(settings.words,value)?say(value):value;}
+function drawMenu(menu,{name,values,counts,chosen},asked){const option=(value,count)=>new Option(`${valueInWords(name, value)} (${count})`,value);const options=values.flatMap((value,place)=>(counts[place]||place===chosen?[option(value,counts[place])]:[]));if(chosen<0)options.push(option(asked,0));menu.replaceChildren(new Option(say(asked?"any":name),""),...options);menu.value=values[chosen]??asked;menu.classList.toggle("chosen",Boolean(asked));}
+function drawQuestion(question){if(finder.q.value.trim()!==question.q)finder.q.value=question.q;finder.sort.value=question.sort;finder.sort.options[0].text=say(question.q?"best_match":"by_title");showAllButton.hidden=!question.q&&!isFiltered(question);for(const menu of filterMenus)menu.hidden=menu.name==="in"&&!question.q;}
+function drawCounts({filters,videoCount,momentCount},question){for(const menu of filterMenus){drawMenu(menu,filters.find(({name})=>name===menu.name),question[menu.name]);}
+const inWords=(count,one,many)=>count&&say(count===1?one:many,{count});const counts=question.q||isFiltered(question)?[inWords(videoCount,"one_found","found"),inWords(momentCount,"one_moment","moments")]:[inWords(videoCount,"one_video","videos")];const none=say(isFiltered(question)?"none_filtered":"none_found");statusLine.textContent=counts.filter(Boolean).join(" · ")||none;}
+function placeIn(list){const items=[...list.children];const item=items.findIndex((each)=>each.getBoundingClientRect().bottom>0);const link=findAll("a",list).indexOf(document.activeElement);return item<0?undefined:{item,top:topOf(items[item]),link};}
+function returnTo(list,{item,top,link}){if(list.children[item])scrollBy(0,topOf(list.children[item])-top);findAll("a",list)[link]?.focus({preventScroll:true});}
+const TYPING_PAUSE_MS=200;const SLOW_MS=300;const RESULTS_AT_ONCE=20;const list=find("#cards");const results=find("#results")??list;const moreButton=find("#more");const retryButton=element("button","",{textContent:say("try_again")});const failure=wrap("div","failure",[wrap("p","",[say("failed")]),retryButton]);const cardsAtOnce=list.children.length;let state;let drawn={query:"",batches:1,listing:undefined};let typingTimer;async function itemsAfter(batchesKept,listing,{question,batches}){const size=question.q?RESULTS_AT_ONCE:cardsAtOnce;const made=[];for(let batch=batchesKept;batch<batches;batch++){made.push(makeItems(listing.slice(batch*size,(batch+1)*size),listing));}
+return(await Promise.all(made)).flat();}
+async function draw(){const wanted=state;const{question,batches}=wanted;const query=queryOf(question);const kept=drawn.query===query&&drawn.batches<=batches?drawn:undefined;const slow=setTimeout(()=>wanted===state&&(statusLine.textContent=say("loading")),SLOW_MS);results.setAttribute("aria-busy","true");if(!kept)moreButton.hidden=true;if(kept?.batches===batches)takePlace();try{const listing=kept?.listing??await listingFor(question);if(wanted!==state)return;const items=await itemsAfter(kept?.batches??0,listing,wanted);if(wanted!==state)return;const askedForMore=[moreButton,retryButton].includes(document.activeElement);if(!kept)list.replaceChildren();list.append(...items);list.classList.toggle("results",Boolean(question.q));list.classList.remove("awaited");drawn={query,batches,listing};drawCounts(listing,question);moreButton.hidden=list.children.length>=listing.length;failure.remove();if(askedForMore)items[0]?.querySelector("a")?.focus({preventScroll:true});takePlace();}catch(error){if(wanted!==state)return;console.error(error);drawFailure(kept,question);}finally{clearTimeout(slow);}
+results.setAttribute("aria-busy","false");}
+function takePlace(){if(state.place)returnTo(list,state.place);delete state.place;}
+function drawFailure(kept,question){if(!kept){list.replaceChildren();drawn={query:undefined,batches:0,listing:undefined};}
+if(kept?.listing)drawCounts(kept.listing,question);else statusLine.textContent="";if(!failure.isConnected)(moreButton.closest(".onward")??moreButton).after(failure);}
+function setState(next,asStep=false){clearTimeout(typingTimer);state=next;writeAddress(state.question,asStep);drawQuestion(state.question);draw();}
+const keepPlace=()=>keepState({...state,place:state.place??placeIn(list)});function ask(changes,asStep=false){if(asStep)keepPlace();const question=tidyQuestion({...state.question,q:finder.q.value,...changes});setState({question,batches:queryOf(question)===drawn.query?drawn.batches:1},asStep);}
+finder.q.addEventListener("input",()=>{results.setAttribute("aria-busy","true");clearTimeout(typingTimer);typingTimer=setTimeout(()=>ask({}),TYPING_PAUSE_MS);});finder.addEventListener("submit",(event)=>{event.preventDefault();ask({});});for(const menu of[finder.sort,...filterMenus]){menu.addEventListener("change",()=>ask({[menu.name]:menu.value},menu!==finder.sort));}
+showAllButton.addEventListener("click",()=>{statusLine.focus({preventScroll:true});ask(tidyQuestion({sort:state.question.sort}),true);});moreButton.addEventListener("click",()=>setState({...state,batches:drawn.batches+1}));retryButton.addEventListener("click",()=>setState({...state}));failure.setAttribute("role","alert");statusLine.tabIndex=-1;history.scrollRestoration="manual";document.addEventListener("visibilitychange",keepPlace);addEventListener("pagehide",keepPlace);addEventListener("pageshow",({persisted})=>persisted&&setState(readState()));addEventListener("popstate",()=>{if(location.search.slice(1)===queryOf(state.question))return;keepPlace();setState(readState());});const opening=readState();if(!opening.place&&finder.q.value.trim())opening.question.q=finder.q.value.trim();list.classList.toggle("awaited",queryOf(opening.question)!=="");setState(opening);

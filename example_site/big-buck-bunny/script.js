@@ -1,906 +1,127 @@
-// The page's scripts are joined into one, in the order of video_page.py, and started by main.js.
 "use strict";
-
-document.documentElement.classList.add("script");
-
-const find = (selector, within = document) => within.querySelector(selector);
-const topOf = (node) => node.getBoundingClientRect().top;
-const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
-const fill = (text, values) => text.replace(/{(\w+)}/g, (whole, name) => values[name] ?? whole);
-
-function element(tag, className, properties) {
-  return Object.assign(document.createElement(tag), { className }, properties);
-}
-
-function clock(seconds) {
-  const [hour, minute, second] = [seconds / 3600, seconds / 60 % 60, seconds % 60].map(Math.floor);
-  const two = (number) => String(number).padStart(2, "0");
-  return `${hour ? `${hour}:${two(minute)}` : minute}:${two(second)}`;
-}
-
-/** The place of the last item whose `key(item)` is at most `value`, or 0. The items are sorted. */
-function placeOf(items, key, value) {
-  let [low, high] = [0, items.length - 1];
-  while (low < high) {
-    const middle = Math.ceil((low + high) / 2);
-    if (key(items[middle]) <= value) low = middle;
-    else high = middle - 1;
-  }
-  return low;
-}
-
-const placeAt = (spans, time) => placeOf(spans, (span) => span.start, time);
-
-/** A span as `t=START,END`, or `t=START` if it has no end. */
-function timeFragment(start, end) {
-  const [from, to] = [start, end].map((time) => Number(time?.toFixed(3)));
-  return to > from ? `t=${from},${to}` : `t=${from}`;
-}
-
-/** The span and the level that an address names. Each is undefined if absent or malformed. */
-function readFragment(hash) {
-  const fields = new URLSearchParams(hash.slice(1));
-  const time = String.raw`((?:\d+:){0,2}\d+(?:\.\d*)?)`;
-  const match = fields.get("t")?.match(`^(?:npt:)?(?=.)${time}?(?:,${time})?$`) ?? [];
-  const seconds = (text) => text?.split(":").reduce((sum, part) => sum * 60 + Number(part), 0);
-  const [, start = 0, end] = match.map(seconds);
-  return {
-    span: match.length && !(end <= start) ? { start, end } : undefined,
-    level: /^\d+$/.test(fields.get("level")) ? Number(fields.get("level")) : undefined,
-  };
-}
-
-/** The span that a link to the video plays, without the margin that the link has for safety. */
-function linkedSpan(link, data) {
-  const { start, end } = readFragment(link.hash).span;
-  return { start: Math.max(start - data.margin, 0), end };
-}
-
-/**
- * The hierarchy of pictures. A span is a run of keyframes, `first` to `last`, from `start` to
- * `end` in seconds, that the keyframe `index` stands for.
- */
-function createLevels({ starts, duration, lastLevels, parents }) {
-  const total = starts.length;
-  const byLastLevel = [];
-  lastLevels.forEach((level, index) => (byLastLevel[level] = index));
-
-  // partedUntil[i] is the last level at which keyframe i is not in the group of the one before.
-  const partedUntil = [];
-  const firsts = [...starts.keys()];
-  for (const index of byLastLevel.slice(0, -1)) {
-    const [left, right] = [index, parents[index]].sort((one, other) => one - other);
-    partedUntil[firsts[right]] = lastLevels[index];
-    firsts[parents[index]] = firsts[left];
-  }
-
-  function spansAt(level, first = 0, last = total - 1) {
-    const spans = [];
-    let span;
-    for (let index = first; index <= last; index++) {
-      if (!span || partedUntil[index] >= level) {
-        span = { index, first: index, last: index, start: starts[index], end: 0 };
-        spans.push(span);
-      }
-      if (lastLevels[index] >= level) span.index = index;
-      span.last = index;
-      span.end = starts[index + 1] ?? duration;
-    }
-    return spans;
-  }
-
-  /** A group as it was before its last few merges: in at most `most` parts. */
-  function split({ first, last }, most) {
-    const merges = partedUntil.slice(first + 1, last + 1).sort((one, other) => other - one);
-    return spansAt(merges.slice(0, most - 1).pop(), first, last);
-  }
-
-  return { total, spansAt, split };
-}
-
-function pictureOf(index, data) {
-  return data.unusualImages[index] ?? `thumbs/${data.times[index].toFixed(3)}.webp`;
-}
-
-/**
- * A function from a span to its tile, copied from `model`. Each keyframe keeps its tile from
- * level to level, so that its picture does not blink.
- */
-function createTiles(model, data) {
-  const tiles = [];
-
-  function create(index) {
-    const tile = model.cloneNode(true);
-    find("img", tile).src = pictureOf(index, data);
-    find("time", tile).textContent = clock(data.times[index]);
-    find(".caption", tile).textContent = data.captions[index] ?? "";
-    return tile;
-  }
-
-  function button(className, text, label) {
-    const made = element("button", className, { title: label, ariaLabel: label });
-    made.append(element("span", "", { textContent: text }));
-    return made;
-  }
-
-  return (span) => {
-    const tile = (tiles[span.index] ??= create(span.index));
-    if (["first", "last", "openedFrom"].every((key) => tile.span?.[key] === span[key])) return tile;
-    const link = find("a", tile);
-    const count = span.last - span.first + 1;
-    tile.span = span;
-    tile.classList.toggle("group", count > 1);
-    tile.classList.toggle("opened", Boolean(span.openedFrom));
-    link.href = `${data.video}#${timeFragment(span.start && span.start + data.margin, span.end)}`;
-    link.title = fill(data.words.plays, { start: clock(span.start), end: clock(span.end) });
-    while (link.nextSibling) link.nextSibling.remove();
-    if (count > 1) tile.append(button("open", count, fill(data.words.open_group, { count })));
-    if (span.openedFrom?.first === span.first) {
-      tile.append(button("close", "×", data.words.close_group));
-    }
-    return tile;
-  };
-}
-
-const ROWS_IN_A_BLOCK = 2;
-const FEW = 400; // Pictures. Emptying more than these would slow the slider's next step.
-
-/** How much of the screen the player and the slider cover when stuck. The style sheet is told. */
-function measureCover() {
-  const covered = { above: 4, below: 4 };
-  for (const bar of [find("#player"), find("#levels")]) {
-    const { position, top } = getComputedStyle(bar);
-    if (position === "sticky") covered[top === "auto" ? "below" : "above"] += bar.offsetHeight;
-  }
-  document.documentElement.style.setProperty("--covered", `${covered.above}px ${covered.below}px`);
-  return covered;
-}
-
-/**
- * The pictures, in blocks of rows. A long level's blocks are filled as they come near the screen,
- * so it costs no more than a short one. Only pictures near the screen are displayed, as browsers
- * would otherwise load several screens ahead.
- */
-function createGrid(data) {
-  const grid = find("#grid");
-  const tileFor = createTiles(find(".tile", grid), data);
-  let spans = [];
-  const blocks = [];
-  const filled = new Set();
-  let layout, covered, timer;
-  let current, now; // The playing tile and time.
-  let kept, lastSeen; // The place in view, for the next level and the next layout.
-
-  /** The style sheet decides the layout: ask it, with one tile. */
-  function measure() {
-    covered = measureCover();
-    const probe = element("div", "tiles");
-    const tile = probe.appendChild(element("div", "tile"));
-    tile.append(element("a", ""));
-    tile.firstChild.append(element("time", "", { textContent: "0" }));
-    grid.append(probe);
-    const columns = getComputedStyle(probe).gridTemplateColumns.split(" ").length;
-    const rowHeight = probe.getBoundingClientRect().height;
-    layout = { columns, rowHeight, blockSize: columns * ROWS_IN_A_BLOCK };
-    probe.remove();
-    grid.style.setProperty("--block-height", `${ROWS_IN_A_BLOCK * rowHeight}px`);
-  }
-
-  function fillBlock(number) {
-    const block = blocks[number];
-    if (!filled.has(block)) {
-      const own = spans.slice(number * layout.blockSize, (number + 1) * layout.blockSize);
-      block.append(...own.map(tileFor));
-      block.className = "tiles asleep";
-      filled.add(block);
-    }
-    return block;
-  }
-
-  const fillAll = () => blocks.forEach((_, number) => fillBlock(number));
-
-  function wakeBlock(number) {
-    fillBlock(number).classList.remove("asleep");
-    return [...blocks[number].children];
-  }
-
-  function tileAt(place) {
-    return wakeBlock(Math.floor(place / layout.blockSize))[place % layout.blockSize];
-  }
-
-  /** The tiles of the blocks that reach between two heights on the screen. */
-  function tilesBetween(top, bottom) {
-    const [first, last] = [top, bottom].map((height) => placeOf(blocks, topOf, height));
-    return blocks.slice(first, last + 1).flatMap((_, more) => wakeBlock(first + more));
-  }
-
-  function displayNear() {
-    const ahead = scrollY && !kept ? layout.rowHeight : 0; // Only while scrolling.
-    const tiles = tilesBetween(-ahead, innerHeight + ahead);
-    const near = tiles.filter((tile) => topOf(tile) < innerHeight + ahead);
-    for (const tile of near) tile.classList.add("near");
-  }
-
-  /** Show `newSpans`, with the tile for `anchor.time` at the height `anchor.top` if given. */
-  function show(newSpans, anchor) {
-    spans = newSpans;
-    for (const block of filled) {
-      block.replaceChildren();
-      block.className = "";
-    }
-    filled.clear();
-    const length = Math.ceil(spans.length / layout.blockSize);
-    for (const block of blocks.splice(length)) block.remove();
-    while (blocks.length < length) blocks.push(grid.appendChild(element("div", "")));
-    kept = undefined;
-    if (anchor) {
-      // Fill the screen around the anchor before measuring, so that one layout serves for all.
-      const place = placeAt(spans, anchor.time);
-      const blockAt = (height) => Math.floor(place / layout.blockSize +
-        (height - anchor.top) / layout.rowHeight / ROWS_IN_A_BLOCK);
-      const last = Math.min(blockAt(innerHeight), length - 1);
-      for (let number = Math.max(blockAt(0), 0); number <= last; number++) wakeBlock(number);
-      const tile = tileAt(place);
-      scrollBy(0, topOf(tile) - anchor.top);
-      kept = { anchor, tile, top: topOf(tile) };
-    }
-    displayNear();
-    clearTimeout(timer);
-    if (data.starts.length <= FEW) fillAll();
-    else if (spans.length <= FEW) timer = setTimeout(fillAll, 400);
-  }
-
-  const freeArea = () => ({ top: covered.above, bottom: innerHeight - covered.below });
-
-  function tilesInView() {
-    const { top, bottom } = freeArea();
-    const half = layout.rowHeight / 2;
-    const inView = (tile) => topOf(tile) > top - half && topOf(tile) < bottom - half;
-    return tilesBetween(top, bottom).filter(inView);
-  }
-
-  /** What the visitor is looking at: the playing picture if it is in view, or else the top one. */
-  function lookingAt() {
-    // Choosing afresh at each step of the slider would drift.
-    if (kept && Math.abs(topOf(kept.tile) - kept.top) < 10) return kept.anchor;
-    kept = undefined;
-    const { top, bottom } = freeArea();
-    const seen = tilesInView();
-    const tile = seen.includes(current) ? current : seen[0];
-    if (!tile || (tile !== current && topOf(grid) >= top)) return undefined;
-    return {
-      time: tile === current ? now : data.times[tile.span.index],
-      top: Math.max(Math.min(topOf(tile), bottom - layout.rowHeight), top),
-    };
-  }
-
-  /** Show the most pictures that fit on the screen together, by calling `showCount`. */
-  function fit(total, showCount) {
-    const { top, bottom } = freeArea();
-    const rows = Math.max(Math.floor((bottom - top) / layout.rowHeight), 1);
-    let count = Math.min(rows * layout.columns, total);
-    // Captions make some rows taller.
-    do {
-      showCount(count);
-      blocks.forEach((_, number) => wakeBlock(number));
-    } while (grid.offsetHeight > bottom - top && --count >= layout.columns);
-    const box = grid.getBoundingClientRect();
-    if (box.top < top || box.bottom > bottom) scrollBy(0, box.top - top);
-  }
-
-  function highlight(place, time) {
-    now = time;
-    const tile = tileAt(place);
-    if (tile === current) return;
-    if (current) find("a", current).ariaCurrent = null;
-    current = tile;
-    find("a", current).ariaCurrent = "true";
-  }
-
-  function reveal(place) {
-    kept = undefined;
-    const { top, bottom } = freeArea();
-    const box = tileAt(place).getBoundingClientRect();
-    if (box.top >= top && box.bottom <= bottom) return;
-    scrollBy(0, (box.top + box.bottom - top - bottom) / 2);
-  }
-
-  grid.replaceChildren();
-  measure();
-  grid.addEventListener("click", () => {
-    kept = undefined;
-    lastSeen = lookingAt();
-  });
-  addEventListener("scroll", () => {
-    lastSeen = lookingAt();
-    displayNear();
-  });
-  addEventListener("resize", () => {
-    const { columns } = layout;
-    measure();
-    if (layout.columns === columns) displayNear();
-    else show(spans, lastSeen && { time: lastSeen.time, top: covered.above });
-  });
-  addEventListener("beforeprint", fillAll);
-
-  const seesCurrent = () => tilesInView().includes(current);
-  return { show, lookingAt, fit, highlight, reveal, tileAt, seesCurrent };
-}
-
-/**
- * The slider, which counts pictures. Its scale is logarithmic, so that 5 to 20 gets about as much
- * travel as 500 to 2,000, with enough steps that every count has one. Keys move by count instead.
- */
-function createSlider(data, total, { onSlide, onSettle }) {
-  const input = find("#level");
-  const SOFTENING = 4; // Keeps the first few counts from taking most of the travel.
-  const scale = total + SOFTENING;
-  const stepOf = (count) => Math.round(scale * Math.log((count + SOFTENING) / (1 + SOFTENING)));
-  const steps = Array.from({ length: total }, (_, less) => stepOf(less + 1));
-  const defaultCount = total - data.defaultLevel;
-  const number = new Intl.NumberFormat(document.documentElement.lang).format;
-  let shown;
-
-  function countAt(step) {
-    const below = placeOf(steps, Number, step);
-    return below + (steps[below + 1] - step < step - steps[below] ? 2 : 1);
-  }
-
-  /** `count` is the level's. Opened groups can make the number on the page `listed` larger. */
-  function show(count, listed) {
-    shown = count;
-    if (countAt(input.valueAsNumber) !== count) input.value = stepOf(count);
-    const text = fill(data.words.shown, { count: number(listed), total: number(total) });
-    find("#shown").textContent = input.ariaValueText = text;
-  }
-
-  input.max = stepOf(total);
-  find("#levels").hidden = total === 1;
-  find("#levels").style.setProperty("--default", stepOf(defaultCount) / stepOf(total) || 0);
-  input.addEventListener("input", () => {
-    const count = countAt(input.valueAsNumber);
-    if (count !== shown) onSlide(count);
-  });
-  input.addEventListener("keydown", (event) => {
-    const leap = Math.ceil(shown / 4);
-    const change = {
-      ArrowLeft: -1, ArrowDown: -1, PageDown: -leap, ArrowRight: 1, ArrowUp: 1, PageUp: leap,
-    }[event.key];
-    if (!change || event.altKey || event.metaKey) return;
-    event.preventDefault();
-    onSlide(clamp(shown + change, 1, total));
-  });
-  input.addEventListener("change", onSettle);
-  input.addEventListener("keyup", onSettle);
-  return { show };
-}
-
-const LARGE_DOWNLOAD = 30e6; // Bytes.
-
-/** The message over the player. Resolves to whether the visitor accepted what it `asks`. */
-function showNotice(text, { asks, progress, dismiss }) {
-  const notice = find("#notice");
-  notice.hidden = false;
-  find("p", notice).textContent = text;
-  find("progress", notice).hidden = !progress;
-  find("#accept").hidden = !asks;
-  find("#decline").textContent = dismiss;
-  if (asks) find("#accept").focus({ preventScroll: true });
-  return new Promise((resolve) => {
-    find("#accept").onclick = () => resolve(true);
-    find("#decline").onclick = () => {
-      notice.hidden = true;
-      resolve(false);
-    };
-  });
-}
-
-/**
- * Without Range requests a browser cannot seek, but it can in a copy that it holds itself.
- * Resolves to that copy's address, or to null if the visitor declined or the download failed.
- */
-async function downloadVideo({ video, words }) {
-  const progress = find("#notice progress");
-  const stopper = new AbortController();
-  // Through the cache, Chromium would wait 20 s for the player's own request to end.
-  const options = { cache: "no-store", signal: stopper.signal };
-  try {
-    const { headers } = await fetch(video, { ...options, method: "HEAD" });
-    const size = Number(headers.get("Content-Length"));
-    if (!size || size > LARGE_DOWNLOAD) {
-      const text = size ? words.download_large : words.download_unknown;
-      const question = fill(text, { size: Math.round(size / 1e6) });
-      if (!(await showNotice(question, { asks: true, dismiss: words.cancel }))) return null;
-    }
-    progress.removeAttribute("value");
-    showNotice(words.downloading, { progress: true, dismiss: words.cancel })
-      .then(() => stopper.abort());
-    const response = await fetch(video, options);
-    if (!response.ok) throw new Error(response.statusText);
-    let received = 0;
-    const counter = new TransformStream({
-      transform(chunk, output) {
-        received += chunk.length;
-        if (size) progress.value = received / size;
-        output.enqueue(chunk);
-      },
-    });
-    const blob = await new Response(response.body.pipeThrough(counter), response).blob();
-    find("#notice").hidden = true;
-    return URL.createObjectURL(blob);
-  } catch {
-    if (!stopper.signal.aborted) showNotice(words.download_failed, { dismiss: words.close });
-    return null;
-  }
-}
-
-/** Plays spans, and stops on their last frame. `onTime` follows the playhead. */
-function createPlayer(data, { onTime, onLeave }) {
-  const video = find("video");
-  const playOn = find("#play-on");
-  let wanted; // What was asked for while the video was not yet able to seek there.
-  let playing; // The span that will stop, and what to do then.
-  let downloading, animation;
-
-  const time = () => (wanted ? wanted.start + data.margin : video.currentTime);
-
-  function canSeek(to) {
-    const { seekable } = video;
-    return seekable.length > 0 && seekable.end(seekable.length - 1) > to;
-  }
-
-  /** Go to `start`, and play unless `paused`. At `end`, if there is one, call `then` or stop. */
-  function play({ start, end }, { paused = false, then } = {}) {
-    wanted = { start, end, paused, then };
-    playing = undefined;
-    playOn.hidden = true;
-    onTime(time());
-    video.preload = "metadata";
-    if (video.readyState) return begin();
-    if (video.error || paused) video.load();
-    video.currentTime = time();
-    // Phones allow sound only if playing is asked for during the tap itself.
-    if (!paused) resume();
-  }
-
-  function resume() {
-    // A refusal leaves the video paused at the right place, and errors have an event of their own.
-    video.play().catch(() => {});
-  }
-
-  function begin() {
-    if (!video.videoWidth) return fail();
-    if (!wanted) return;
-    // The copy can be a little shorter than the summary says.
-    const target = Math.min(time(), video.duration - data.frameLength);
-    if (canSeek(target) || video.src.startsWith("blob:")) video.currentTime = target;
-    else if (wanted.start || video.currentTime > data.frameLength) return download();
-    if (!downloading) find("#notice").hidden = true;
-    if (wanted.paused) video.pause();
-    else resume();
-    playing = wanted.end === undefined ? undefined : wanted;
-    wanted = undefined;
-  }
-
-  async function download() {
-    video.pause();
-    if (downloading) return;
-    downloading = true;
-    const copy = await downloadVideo(data);
-    downloading = false;
-    if (copy) video.src = copy;
-    else abandon();
-  }
-
-  function abandon() {
-    wanted = playing = undefined;
-    onLeave();
-  }
-
-  function fail() {
-    video.pause();
-    abandon();
-    showNotice(data.words.cannot_play, { dismiss: data.words.close });
-  }
-
-  // Browsers overshoot the end of a `#t=` span by several frames, and `timeupdate` is as coarse.
-  // So look at every repaint, stop a little early, and then step onto the last frame exactly.
-  function watch() {
-    cancelAnimationFrame(animation);
-    if (!video.paused) animation = requestAnimationFrame(watch);
-    if (video.readyState) onTime(time());
-    if (!playing || video.seeking || (video.paused && !video.ended)) return;
-    const { start, end, then } = playing;
-    const early = Math.max(data.frameLength, 0.05 * video.playbackRate);
-    if (video.currentTime < end - early && !video.ended) return;
-    playing = undefined;
-    if (then?.()) return;
-    video.pause();
-    const last = Math.max(Math.min(end, video.duration) - data.margin, start);
-    if (canSeek(last)) {
-      video.currentTime = last;
-      // A busy Chromium may keep the frame that it paused on until it is asked again.
-      setTimeout(() => {
-        if (video.paused && Math.abs(time() - last) < 0.001) video.currentTime = last + 0.001;
-      }, 250);
-    }
-    playOn.hidden = end > data.duration - data.frameLength;
-  }
-
-  video.addEventListener("loadedmetadata", begin);
-  video.addEventListener("error", fail);
-  video.addEventListener("timeupdate", watch);
-  video.addEventListener("ended", watch);
-  video.addEventListener("play", () => {
-    playOn.hidden = true;
-    watch();
-  });
-  video.addEventListener("seeking", () => {
-    // The visitor has left the span by the browser's own controls.
-    const now = video.currentTime;
-    if (playing && (now < playing.start - data.frameLength || now > playing.end)) abandon();
-  });
-  playOn.addEventListener("click", () => {
-    video.focus({ preventScroll: true });
-    resume();
-  });
-
-  return {
-    play,
-    pause() {
-      wanted = playing = undefined;
-      playOn.hidden = true;
-      video.pause();
-    },
-  };
-}
-
-/** The spans to scale under the player, with the playhead and a preview under the pointer. */
-function createTimeline(data, { onSeek }) {
-  const timeline = find("#timeline");
-  const preview = find(".preview", timeline);
-  const picture = element("img", "", { alt: "" });
-  const lastMoment = Math.max(data.duration - data.frameLength, 0);
-  let spans = [];
-  let now = 0;
-
-  function timeAt(event) {
-    const { left, width } = timeline.getBoundingClientRect();
-    return clamp(((event.clientX - left) / width) * data.duration, 0, lastMoment);
-  }
-
-  function showPreview(event) {
-    const time = timeAt(event);
-    const source = pictureOf(spans[placeAt(spans, time)].index, data);
-    if (picture.getAttribute("src") !== source) picture.src = source;
-    preview.prepend(picture);
-    preview.hidden = false;
-    preview.style.setProperty("--at", time / data.duration);
-    find("span", preview).textContent = clock(time);
-  }
-
-  timeline.addEventListener("pointerdown", (event) => {
-    if (event.button) return;
-    timeline.setPointerCapture(event.pointerId);
-    showPreview(event);
-  });
-  timeline.addEventListener("pointermove", showPreview);
-  timeline.addEventListener("pointerup", (event) => {
-    if (timeline.hasPointerCapture(event.pointerId)) onSeek(timeAt(event));
-  });
-  timeline.addEventListener("pointerleave", () => (preview.hidden = true));
-  addEventListener("keydown", (event) => {
-    if (event.key === "Escape") preview.hidden = true;
-  });
-  timeline.addEventListener("keydown", (event) => {
-    const change = {
-      ArrowLeft: -5, ArrowDown: -5, PageDown: -60, Home: -Infinity,
-      ArrowRight: 5, ArrowUp: 5, PageUp: 60, End: Infinity,
-    }[event.key];
-    if (!change || event.altKey || event.metaKey) return;
-    event.preventDefault();
-    onSeek(clamp(now + change, 0, lastMoment));
-  });
-
-  return {
-    show(newSpans) {
-      spans = newSpans;
-      // Gaps that were any closer together would leave nothing between them.
-      const closest = data.duration / 120;
-      const gaps = [0];
-      for (const { start } of spans) if (start > gaps.at(-1) + closest) gaps.push(start);
-      find(".spans", timeline).setAttribute("d", gaps.map((start) => `M${start} 0v1`).join(""));
-    },
-    follow(time, { start, end }) {
-      now = time;
-      find(".current", timeline).setAttribute("d", `M${start} -.3H${end}V1.3H${start}z`);
-      find(".playhead", timeline).style.left = `${Math.min(time / data.duration, 1) * 100}%`;
-      timeline.ariaValueNow = Math.floor(Math.min(time, data.duration));
-      timeline.ariaValueText = clock(time);
-    },
-  };
-}
-
-/** Search in the transcript, and the player's captions, which are made from its lines. */
-function createTranscript(data) {
-  const section = find("#transcript");
-  if (!section) return { follow() {} };
-  const video = find("video");
-  const [search, choice, status] = find(".finder", section).children;
-  const fold = (text) => text.toUpperCase().normalize("NFD")
-    .replace(/\p{M}/gu, "").replace(/\s/g, " ").replace(/’/g, "'");
-  let chosen, current;
-
-  // Browsers refuse a <track> file on file://, but take cues from a script.
-  video.replaceChildren();
-  const versions = [...section.querySelectorAll(".lines")].map((list) => {
-    const name = languageName(list.lang);
-    const track = video.addTextTrack("captions", name, list.lang);
-    const lines = [...list.querySelectorAll("a")].map((link) => {
-      const words = find("bdi", link);
-      return { ...linkedSpan(link, data), link, words, text: words.textContent };
-    });
-    for (const { start, end = start, text } of lines) {
-      track.addCue(new VTTCue(start, end, text.replaceAll("&", "&amp;").replaceAll("<", "&lt;")));
-    }
-    track.mode = "disabled";
-    choice.append(new Option(name));
-    return { list, track, lines };
-  });
-
-  function languageName(tag) {
-    try {
-      return new Intl.DisplayNames(document.documentElement.lang, { type: "language" }).of(tag);
-    } catch {
-      return tag || data.words.captions;
-    }
-  }
-
-  /** The text with the query marked, whatever its case, accents or line breaks; or null. */
-  function marked(text, query) {
-    const at = fold(text).indexOf(query);
-    if (at < 0) return null;
-    const letters = [...text];
-    const origins = letters.flatMap((letter, place) => Array(fold(letter).length).fill(place));
-    const [from, to] = [origins[at], origins[at + query.length] ?? letters.length];
-    const slice = (...range) => letters.slice(...range).join("");
-    return [slice(0, from), element("mark", "", { textContent: slice(from, to) }), slice(to)];
-  }
-
-  function filter() {
-    const query = fold(search.value).trim().replace(/\s+/g, " ");
-    let count = 0;
-    for (const { link, words, text } of chosen.lines) {
-      const parts = query ? marked(text, query) : [text];
-      link.parentNode.hidden = !parts;
-      if (!parts) continue;
-      words.replaceChildren(...parts);
-      count++;
-    }
-    status.textContent = query && fill(data.words.found, { count });
-  }
-
-  function choose() {
-    const captionsOn = !chosen || versions.some(({ track }) => track.mode === "showing");
-    chosen = versions[choice.selectedIndex];
-    for (const version of versions) {
-      version.list.hidden = version !== chosen;
-      version.track.mode = version === chosen && captionsOn ? "showing" : "disabled";
-    }
-  }
-
-  const primary = (tag) => tag.split("-")[0];
-  const isOwn = ({ list }) => primary(list.lang) === primary(document.documentElement.lang);
-  choice.selectedIndex = Math.max(versions.findIndex(isOwn), 0);
-  choice.hidden = versions.length === 1;
-  choose();
-  choice.addEventListener("change", choose);
-  choice.addEventListener("change", filter);
-  search.addEventListener("input", filter);
-
-  return {
-    follow(time) {
-      const line = chosen.lines[placeAt(chosen.lines, time)];
-      const link = line?.start <= time && time < line.end ? line.link : undefined;
-      if (link === current) return;
-      if (current) current.ariaCurrent = null;
-      current = link;
-      if (current) current.ariaCurrent = "true";
-    },
-  };
-}
-
-/** The page's own address, `#t=START,END&level=N`. `onVisit` gets the valid parts of a new one. */
-function createAddress(data, total, { onVisit }) {
-  const fragment = ({ span, level }) =>
-    `#${span ? `${timeFragment(span.start, span.end)}&` : ""}level=${level}`;
-
-  function visit() {
-    let { span, level } = readFragment(location.hash);
-    if (span?.start >= data.duration) span = undefined;
-    if (level >= total) level = undefined;
-    if (span || level !== undefined || !location.hash) onVisit({ span, level });
-  }
-
-  addEventListener("hashchange", visit);
-  // These links would otherwise replace the fragment, and with it the visitor's place.
-  find(".actions nav").addEventListener("click", (event) => {
-    const section = event.target.hash && find(event.target.hash);
-    if (!section) return;
-    event.preventDefault();
-    section.tabIndex = -1;
-    section.focus({ preventScroll: true });
-    section.scrollIntoView();
-  });
-
-  return {
-    visit,
-    /** A `step` is one that Back undoes. */
-    remember(state, { step } = {}) {
-      const hash = fragment(state);
-      if (hash !== location.hash) history[step ? "pushState" : "replaceState"](null, "", hash);
-    },
-    async copy(state) {
-      const button = find("#copy-link");
-      const link = new URL(fragment(state), location.href).href;
-      try {
-        await navigator.clipboard.writeText(link);
-        button.textContent = data.words.copied;
-        setTimeout(() => (button.textContent = data.words.copy_link), 2000);
-      } catch {
-        prompt(data.words.copy_link, link); // Plain HTTP has no clipboard.
-      }
-    },
-  };
-}
-
-const PARTS_OF_AN_OPENED_GROUP = 6;
-const SUMMARY_SECONDS = 3;
-
-/** Join the parts. The state is the level, the spans on the page and the span last chosen. */
-function start() {
-  const data = JSON.parse(find("#data").textContent);
-  const levels = createLevels(data);
-  const { total } = levels;
-  const [width, height] = data.thumbnailSize;
-  let level, spans, chosen, now, summaryPlaying;
-
-  find("main").style.setProperty("--shape", width / height);
-  const transcript = createTranscript(data);
-  const player = createPlayer(data, { onTime: follow, onLeave: () => setSummaryPlaying(false) });
-  const timeline = createTimeline(data, { onSeek: (start) => choose({ start }) });
-  const address = createAddress(data, total, { onVisit: restore });
-  const slider = createSlider(data, total, {
-    onSlide: (count) => setLevel(total - count, grid.lookingAt()),
-    onSettle: () => remember(),
-  });
-  const grid = createGrid(data);
-  const placeNow = () => placeAt(spans, now);
-
-  function show(newSpans, place) {
-    spans = newSpans;
-    slider.show(total - level, spans.length);
-    timeline.show(spans);
-    grid.show(spans, place);
-    if (now !== undefined) follow(now);
-  }
-
-  function setLevel(newLevel, place) {
-    level = newLevel;
-    show(levels.spansAt(level), place);
-  }
-
-  function follow(time) {
-    now = time;
-    const place = placeNow();
-    grid.highlight(place, time);
-    timeline.follow(time, spans[place]);
-    transcript.follow(time);
-  }
-
-  function remember(options) {
-    address.remember({ span: chosen, level }, options);
-  }
-
-  /** A `step` is a click on a link: Back undoes it, and the page stays where it is. */
-  function choose(span, { step } = {}) {
-    chosen = span;
-    setSummaryPlaying(false);
-    player.play(span);
-    remember({ step });
-    if (!step) grid.reveal(placeNow());
-  }
-
-  function restore({ span, level: newLevel = data.defaultLevel }) {
-    chosen = span;
-    setSummaryPlaying(false);
-    if (newLevel !== level) setLevel(newLevel, grid.lookingAt());
-    if (!span) return player.pause();
-    player.play(span, { paused: span.end !== undefined });
-    grid.reveal(placeNow());
-  }
-
-  function move(by) {
-    const place = now === undefined ? 0 : placeNow() + by;
-    if (!spans[place]) return;
-    choose(spans[place]);
-    if (document.activeElement.closest("#grid")) find("a", grid.tileAt(place)).focus();
-  }
-
-  /** Open or close a group: put `parts` in the place of what lies within it. */
-  function regroup(group, parts, tile) {
-    const before = spans.filter((span) => span.last < group.first);
-    const after = spans.filter((span) => span.first > group.last);
-    show([...before, ...parts, ...after], { time: group.start, top: topOf(tile) });
-    grid.tileAt(before.length).lastElementChild.focus({ preventScroll: true });
-  }
-
-  function setSummaryPlaying(on) {
-    summaryPlaying = on;
-    find("#play-summary").textContent = on ? data.words.stop_summary : data.words.play_summary;
-  }
-
-  /** Play a few seconds around one picture, and then the next. False after the last. */
-  function playSummaryFrom(place) {
-    setSummaryPlaying(place < spans.length);
-    if (!summaryPlaying) return false;
-    const { index } = spans[place];
-    // The keyframe's own span, and not its group's, so that the excerpt holds no cut.
-    const [{ start: from, end: to }] = levels.spansAt(0, index, index);
-    const latestEnd = Math.min(data.times[index] + SUMMARY_SECONDS / 2, to);
-    const start = Math.max(latestEnd - SUMMARY_SECONDS, from);
-    const watched = grid.seesCurrent();
-    const then = () => playSummaryFrom(placeAt(spans, start) + 1);
-    player.play({ start, end: Math.min(start + SUMMARY_SECONDS, to) }, { then });
-    if (watched) grid.reveal(place);
-    return true;
-  }
-
-  find(".content").addEventListener("click", (event) => {
-    const control = event.target.closest(".tile a, .lines a, .tile button");
-    if (!control || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
-    event.preventDefault();
-    const tile = control.parentNode;
-    if (control.matches(".open")) {
-      const openedFrom = tile.span.openedFrom ?? tile.span;
-      const parts = levels.split(tile.span, PARTS_OF_AN_OPENED_GROUP);
-      regroup(tile.span, parts.map((part) => ({ ...part, openedFrom })), tile);
-    } else if (control.matches(".close")) {
-      regroup(tile.span.openedFrom, [tile.span.openedFrom], tile);
-    } else {
-      const { start, end } = tile.span ?? linkedSpan(control, data);
-      // Speech runs on from line to line, so a line of the transcript does not stop.
-      choose(control.closest(".lines") ? { start } : { start, end }, { step: true });
-    }
-  });
-  addEventListener("keydown", (event) => {
-    const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    const modified = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
-    if (by && !modified && !event.target.closest("input, select, video, #timeline")) move(by);
-  });
-  find("#previous").onclick = () => move(-1);
-  find("#next").onclick = () => move(1);
-  find("#default-level").onclick = () => {
-    setLevel(data.defaultLevel, grid.lookingAt());
-    remember();
-  };
-  find("#fit").onclick = () => {
-    grid.fit(total, (count) => setLevel(total - count));
-    remember();
-  };
-  find("#play-summary").onclick = () => {
-    if (!summaryPlaying) return playSummaryFrom(0);
-    setSummaryPlaying(false);
-    player.pause();
-  };
-  find("#copy-link").onclick = () => {
-    const inChosen = chosen && now >= chosen.start && now <= chosen.end;
-    address.copy({ span: inChosen ? chosen : now && { start: now }, level });
-  };
-
-  setLevel(data.defaultLevel);
-  document.documentElement.classList.add("ready");
-  address.visit();
-}
-
-addEventListener("DOMContentLoaded", start);
+document.documentElement.classList.add("script");const find=(selector,within=document)=>within.querySelector(selector);const findAll=(selector,within=document)=>[...within.querySelectorAll(selector)];const topOf=(node)=>node.getBoundingClientRect().top;const clamp=(value,low,high)=>Math.min(Math.max(value,low),high);const fill=(text,values)=>text.replace(/{(\w+)}/g,(whole,name)=>values[name]??whole);function element(tag,className,properties){return Object.assign(document.createElement(tag),{className},properties);}
+function clock(seconds){const[hour,minute,second]=[seconds/3600,seconds/60%60,seconds%60].map(Math.floor);const two=(number)=>String(number).padStart(2,"0");return hour?`${hour}:${two(minute)}:${two(second)}`:`${minute}:${two(second)}`;}
+function placeOf(items,key,value){let[low,high]=[0,items.length-1];while(low<high){const middle=Math.ceil((low+high)/2);if(key(items[middle])<=value)low=middle;else high=middle-1;}
+return low;}
+const placeAt=(spans,time)=>placeOf(spans,(span)=>span.start,time);function timeFragment(start,end){const[from,to]=[start,end].map((time)=>Number(time?.toFixed(3)));return to>from?`t=${from},${to}`:`t=${from}`;}
+const onClick=(selector,act)=>find(selector)?.addEventListener("click",act);const isModified=(event)=>event.altKey||event.ctrlKey||event.metaKey||event.shiftKey;function currentMarker(){let current;return(link)=>{if(link===current)return false;current?.removeAttribute("aria-current");current=link;current?.setAttribute("aria-current","true");return true;};}
+function trackLabel(tag,kind,words){let name=tag&&tag!=="und"?tag:undefined;try{name&&=new Intl.DisplayNames(document.documentElement.lang,{type:"language"}).of(tag);}catch{}
+return[name??words.captions,kind].filter(Boolean).join(", ");}
+function namedTracks(){const tracks=[...find("video").textTracks];return tracks.map((track,place)=>{const twins=tracks.slice(0,place).filter(({language})=>language===track.language);return{track,name:(track.language||"und")+(twins.length?`.${twins.length + 1}`:"")};});}
+function chosenTrack(tracks,language){const primary=(tag)=>tag.split(/[-.]/)[0];const chosen=tracks.findIndex(({name})=>name===language);const isOwn=({name})=>primary(name)===primary(document.documentElement.lang);return chosen<0?Math.max(tracks.findIndex(isOwn),0):chosen;}
+function createCaptions(store){const tracks=namedTracks();const menu=find("#captions");if(!tracks.length)return;let showing;function choose(chosen){store.update(chosen?{language:chosen.name,captions:true}:{captions:false});}
+menu?.append(...tracks.map(({track})=>new Option(track.label)));store.watch(["language","captions"],({language,captions})=>{showing=captions?tracks[chosenTrack(tracks,language)]:undefined;for(const each of tracks)each.track.mode=each===showing?"showing":"disabled";if(menu)menu.selectedIndex=tracks.indexOf(showing)+1;});menu?.addEventListener("change",()=>choose(tracks[menu.selectedIndex-1]));find("video").textTracks.addEventListener("change",()=>{const shown=tracks.filter(({track})=>track.mode==="showing");const chosen=shown.find((each)=>each!==showing)??shown[0];if(chosen!==showing)choose(chosen);});}
+const TIME=String.raw`((?:\d+:){0,2}\d+(?:\.\d*)?)`;const secondsOf=(text)=>text?.split(":").reduce((sum,part)=>sum*60+Number(part),0);function readRange(text){const match=text?.match(`^(?:npt:)?(?=.)${TIME}?(?:,${TIME})?$`);if(!match)return undefined;const[start=0,end]=match.slice(1).map(secondsOf);return end<=start?undefined:{start,end};}
+function linkedPart(link,{margin}){const{start,end}=readRange(link.hash.slice("#t=".length));return{start:Math.max(start-margin,0),end};}
+function readAddress({duration,total,defaultLevel}){const fields=new URLSearchParams(location.hash.slice(1));const part=readRange(fields.get("t")??new URLSearchParams(location.search).get("t"));const level=Number(fields.get("level")?.match(/^\d+$/)?.[0]);const[start,end]=["in","out"].map((name)=>{const time=readRange(fields.get(name))?.start;return time<=duration?time:undefined;});return{part:part?.start<duration?part:undefined,level:level<total?level:defaultLevel,opened:fields.get("open")?.match(/\d+-\d+/g)??[],language:fields.get("lang")??undefined,captions:fields.get("captions")!=="off",marks:end<=(start??0)?{}:{start,end},};}
+function fragmentOf({part,level,opened,language,captions,marks}){const fields=[part&&timeFragment(part.start,part.end),`level=${level}`,opened.length&&`open=${opened}`,language&&`lang=${encodeURIComponent(language)}`,!captions&&"captions=off",marks.start>=0&&`in=${Number(marks.start.toFixed(3))}`,marks.end&&`out=${Number(marks.end.toFixed(3))}`,];return`#${fields.filter(Boolean).join("&")}`;}
+const FOCUS_RING_PX=6;const covered={above:0,below:0};function measureCover(){covered.above=covered.below=0;for(const bar of[find("#player"),find("#levels")]){const{position,top}=getComputedStyle(bar);const side=position==="fixed"||top==="auto"?"below":"above";if(position==="fixed"||position==="sticky")covered[side]+=bar.offsetHeight;}
+const{style}=document.documentElement;style.setProperty("--covered",`${covered.above}px ${covered.below}px`);style.setProperty("--covered-below",`${covered.below}px`);}
+const freeArea=()=>({top:covered.above,bottom:innerHeight-covered.below});function uncover(first,last=first){const{top,bottom}=freeArea();const mayRise=first.getBoundingClientRect().top-top;const mustRise=last.getBoundingClientRect().bottom-bottom;if(mayRise<0||mustRise>0)scrollBy(0,Math.min(mayRise,mustRise+FOCUS_RING_PX));}
+function uncoverFocus(){const focused=find(".content :focus-visible:not(section, #levels *), #cite :focus-visible");if(focused)uncover(focused.closest(".tile")??focused);}
+const DOUBLE_TAP_MS=500;const FINGER_PX=30;function dropSecondTaps(){let first,byTouch;addEventListener("pointerdown",(event)=>(byTouch=event.pointerType!=="mouse"),true);addEventListener("click",(event)=>{if(!first||!event.detail||event.timeStamp-first.timeStamp>DOUBLE_TAP_MS)return;const distance=Math.hypot(event.clientX-first.clientX,event.clientY-first.clientY);if(distance>FINGER_PX||(!byTouch&&event.detail===1))return;event.preventDefault();event.stopPropagation();},true);return(click)=>(first=click);}
+function listenForChoices({state},player,{grid,toggleGroup},step){const shown=()=>state.film.shown(state);const noteChangeUnder=dropSecondTaps();function playPicture(place){if(shown()[place])player.play(state.film.partOf(shown()[place]));}
+function playNeighbour(by){playPicture(state.moment===undefined?0:placeAt(shown(),state.moment)+by);}
+function moveFocus(tile,event){const place=placeAt(shown(),tile.span.start);const sideways={ArrowLeft:place-1,ArrowRight:place+1}[event.key];const wanted=sideways??{ArrowUp:grid.placeBelow(place,-1),ArrowDown:grid.placeBelow(place,1),Home:0,End:Infinity,}[event.key];if(wanted===undefined)return;event.preventDefault();if(sideways!==undefined&&find("[aria-current]",tile))playPicture(sideways);const next=grid.tileAt(clamp(wanted,0,shown().length-1));find("a",next).focus({preventScroll:true});uncover(next);}
+onClick(".content",(event)=>{const control=event.target.closest(".tile a, .lines a, .tile .open, .tile .close");if(!control||isModified(event))return;event.preventDefault();const tile=control.closest(".tile");if(control.group||!state.forward)noteChangeUnder(event);if(control.group)return toggleGroup(control.group,tile);const part=tile?.span?state.film.partOf(tile.span):linkedPart(control,state.film);step(()=>player.play(tile?part:{start:part.start}));});onClick("#previous",()=>playNeighbour(-1));onClick("#next",()=>playNeighbour(1));addEventListener("keydown",(event)=>{if(isModified(event)||find(":is(input, textarea, select, video, #timeline):focus"))return;const tile=find("#grid .tile:focus-within");const by={ArrowLeft:-1,ArrowRight:1}[event.key];if(tile)moveFocus(tile,event);else if(by)playNeighbour(by);});onClick(".actions nav",(event)=>{const section=event.target.hash&&find(event.target.hash);if(!section)return;event.preventDefault();section.tabIndex=-1;section.focus({preventScroll:true});section.scrollIntoView();});}
+const COPIED_MS=2000;async function copyText(text,button,words){try{await navigator.clipboard.writeText(text);}catch{return prompt(button.textContent,text);}
+button.label??=button.textContent;button.style.minWidth=`${button.offsetWidth}px`;button.textContent=words.copied;setTimeout(()=>(button.textContent=button.label),COPIED_MS);}
+function createCiting(store,player){const{state}=store;const{words,duration}=state.film;const ownAddress=location.href.split(/[?#]/)[0];const publicAddress=find("link[rel=canonical]")?.href??ownAddress;const panel=find("#cite");onClick("#copy-link",({currentTarget})=>{const runsOn=state.part&&state.part.end===undefined;const part=runsOn?{start:player.here()}:state.part;copyText(ownAddress+fragmentOf({...state,part}),currentTarget,words);});if(!panel)return;function mark(side){const now=state.part?player.here():0;const time=side==="end"&&state.atEnd?Math.min(state.part.end??now,duration):now;const marks={...state.marks,[side]:time};if(side==="end"&&!time)return;store.update({marks:marks.end<=marks.start?{[side]:time}:marks});}
+function setOpen(open){panel.hidden=!open;find("#show-cite")?.setAttribute("aria-expanded",open);}
+store.watch(["marks"],({marks:{start,end}})=>{const isMarked=(start??end)!==undefined;if(isMarked)setOpen(true);const fragment=isMarked?`#${timeFragment(start ?? 0, end)}`:"";const[from,to]=[start??0,end??duration].map(clock);const link=publicAddress+fragment;const embedded=publicAddress.replace(/[^/]*$/,"embed.html")+fragment;find("#mark-in span").textContent=from;find("#mark-out span").textContent=to;find("#cite-link").value=link;const passage=isMarked?`${from}–${to}. `:"";find("#citation").value=`${panel.dataset.work} ${passage}${link}`;find("#embed-markup").value=`<iframe src="${embedded}" ${panel.dataset.frame}></iframe>`;});onClick("#show-cite",()=>setOpen(panel.hidden));onClick("#mark-in",()=>mark("start"));onClick("#mark-out",()=>mark("end"));onClick("#clear-marks",()=>store.update({marks:{}}));for(const button of findAll("[data-copies]",panel)){button.onclick=()=>copyText(find(button.dataset.copies).value,button,words);}
+addEventListener("keydown",(event)=>{const side={i:"start",o:"end"}[event.key];if(side&&!isModified(event)&&find(":is(#player, #cite) :focus:not(select)"))mark(side);});}
+const WRITES_AT_ONCE=25;const MS_PER_WRITE=500;const PAUSE_MS=150;function followHistory(store,player,pictures){const{state}=store;let spentUntil=0;let outdated,timer,savedMoment;function write(asStep=false){clearTimeout(timer);const now=performance.now();if(spentUntil>now+WRITES_AT_ONCE*MS_PER_WRITE)return writeIn(MS_PER_WRITE);spentUntil=Math.max(spentUntil,now)+MS_PER_WRITE;const hash=outdated?fragmentOf(state):location.hash;const{moment,fitted,forward}=state;const entry={hash,moment,fitted,forward,place:pictures.place()};const method=asStep&&hash!==location.hash?"pushState":"replaceState";history[method](entry,"",hash||location.href);outdated=false;}
+function writeIn(milliseconds){clearTimeout(timer);timer=setTimeout(write,milliseconds);}
+function visit(){const{part,...view}=readAddress(state.film);const entry=history.state?.hash===location.hash?history.state:undefined;store.update({...view,fitted:entry?.fitted??false});if(!part)player.reset();else if(!entry)player.play(part,{paused:part.end!==undefined});else player.play(part,{paused:true,at:entry.moment});if(entry){store.update({forward:entry.forward});pictures.returnTo(entry.place);}else if(part)pictures.reveal(state.moment);outdated=false;}
+store.watch(["part","level","opened","language","captions","marks","sliding"],()=>{outdated=true;if(state.sliding)writeIn(PAUSE_MS);else queueMicrotask(()=>outdated&&write());});store.watch(["moment","atEnd","forward","fitted"],({moment,playing,atEnd})=>{if(playing&&!atEnd&&Math.abs(moment-savedMoment)<1)return;savedMoment=moment;writeIn(0);});history.scrollRestoration="manual";addEventListener("scroll",()=>writeIn(PAUSE_MS));addEventListener("popstate",()=>{if(!document.getElementById(location.hash.slice(1)))visit();});document.addEventListener("click",(event)=>{const leaves=(event.target).closest("a")&&!event.defaultPrevented;if(leaves)write();});visit();return{step(action){write();action();write(true);},};}
+function rowsOf(spans,columns,film){const hasRoom=spans.length>=film.chapters.length;const chapters=spans.map(({index})=>hasRoom&&film.chapterAt(film.times[index]));const rows=[];chapters.forEach((chapter,place)=>{const row=rows.at(-1);const begins=chapter&&chapter!==chapters[place-1];const hasCell=row&&place<row.from+columns;const fitsBeside=hasCell&&row.chapters.length&&chapters[row.from+columns]!==chapter;if(begins?!fitsBeside:!hasCell)rows.push({from:place,chapters:[]});if(begins)rows.at(-1).chapters.push({chapter,place});rows.at(-1).to=place+1;});return rows;}
+const PARTS_OF_AN_OPENED_GROUP=6;const groupName=({first,last})=>`${first}-${last}`;function createLevels({starts,duration,lastLevels,parents}){const total=starts.length;const byLastLevel=[];lastLevels.forEach((level,index)=>(byLastLevel[level]=index));const partedUntil=[];const firsts=[...starts.keys()];for(const index of byLastLevel.slice(0,-1)){const[left,right]=[index,parents[index]].sort((one,other)=>one-other);partedUntil[firsts[right]]=lastLevels[index];firsts[parents[index]]=firsts[left];}
+function spansAt(level,first=0,last=total-1){const spans=[];let span;for(let index=first;index<=last;index++){if(!span||partedUntil[index]>=level){span={index,first:index,last:index,start:starts[index],end:0};spans.push(span);}
+if(lastLevels[index]>=level)span.index=index;span.last=index;span.end=starts[index+1]??duration;}
+return spans;}
+function unfold(span,opened){const{first,last,within=[]}=span;if(first===last||!opened.includes(groupName(span)))return[span];const merges=partedUntil.slice(first+1,last+1).sort((one,other)=>other-one);return spansAt(merges.slice(0,PARTS_OF_AN_OPENED_GROUP-1).pop(),first,last).flatMap((part)=>unfold({...part,within:[...within,span]},opened));}
+let latest;function shown({level,opened}){if(latest?.level!==level||latest.opened!==opened){const spans=spansAt(level);const unfolded=opened.length?spans.flatMap((span)=>unfold(span,opened)):spans;latest={level,opened,spans:unfolded};}
+return latest.spans;}
+return{total,spansAt,shown};}
+const rangeText=({start,end})=>`${clock(start)}–${clock(end)}`;function readFilm(data){const{starts,duration,trimmed,gaps,chapters}=data;function gapAt(time){const gap=gaps[placeAt(gaps,time)];return gap?.start<=time&&time<gap.end?gap:undefined;}
+function afterGaps(time){const gap=gapAt(time);return gap?.skipped?afterGaps(gap.end):time;}
+return{...data,...createLevels(data),gapAt,afterGaps,chapterAt:(time)=>chapters[placeAt(chapters,time)],pictureOf:(index)=>data.unusualImages[index]??`thumbs/${data.times[index].toFixed(3)}.webp`,partOf:({first,last})=>({start:trimmed[first]?.[0]??starts[first],end:trimmed[last]?.[1]??starts[last+1]??duration,}),linkTo:({start,end})=>`${data.video}#${timeFragment(start && start + data.margin, end)}`,};}
+const sizeOf=({first,last})=>last-first+1;function groupButton(className,text,label,group){const button=element("button",className,{title:label,tabIndex:-1,group});button.ariaLabel=`${text}: ${label}`;button.append(element("span","",{textContent:text}));return button;}
+function createTiles(model,film){const{words}=film;const tiles=[];function create(index){const tile=model.cloneNode(true);find("a",tile).tabIndex=-1;find("img",tile).src=film.pictureOf(index);find("time",tile).textContent=clock(film.times[index]);find(".caption",tile).textContent=film.captions[index]??"";return tile;}
+function closeButton(group){return groupButton("close","×",`${words.close_group} (${rangeText(group)})`,group);}
+return(span)=>{const tile=(tiles[span.index]??=create(span.index));const{within=[]}=span;const name=[span,...within].map(groupName).join();if(tile.drawnAs===name)return tile;Object.assign(tile,{span,drawnAs:name});const count=sizeOf(span);const part=film.partOf(span);tile.classList.toggle("group",count>1);tile.classList.toggle("opened",within.length>0);tile.classList.toggle("nested",within.length>1);Object.assign(find("a",tile),{href:film.linkTo(part),title:fill(words.plays,{start:clock(part.start),end:clock(part.end)}),});for(const old of findAll(".open, .closers",tile))old.remove();if(count>1){const more=fill(words.more_in_group,{count:count-1});tile.append(groupButton("open",more,fill(words.open_group,{count}),span));}
+const begun=within.filter((group)=>group.first===span.first);if(begun.length)tile.appendChild(element("div","closers")).append(...begun.map(closeButton));return tile;};}
+const FILLED_AT_ONCE=60;const FILLED_AT_REST=400;const REST_MS=400;function headingFor({title,start}){const heading=element("h3","chapter");heading.append(element("bdi","",{textContent:title})," ");heading.append(element("span","",{textContent:clock(start)}));return heading;}
+function createGrid(){const grid=find("#grid");const model=find(".tile",grid);const cells=element("div","tiles placed");const foot=element("div","");let film,tileFor,headings,spans,rows,columns,rowHeight,timer;let stale=new Set();function measure(){const before=columns;const probe=grid.appendChild(element("div","tiles"));probe.appendChild(element("div","tile")).appendChild(element("a","")).append(element("time","",{textContent:"0"}));columns=getComputedStyle(probe).gridTemplateColumns.split(" ").length;rowHeight=probe.getBoundingClientRect().height;probe.remove();cells.style.gridAutoRows=`auto minmax(${rowHeight}px, auto)`;return columns!==before;}
+function put(cell,order,row,area){stale.delete(cell);if(cell.area!==area)cell.style.gridArea=area;if(!cell.isConnected||cell.order!==order){const before=cells.children[placeOf(cells.children,(each)=>each.order,order)];if(before?.order<=order)before.after(cell);else cells.prepend(cell);}
+return Object.assign(cell,{order,row,area});}
+function fillRow(row){const{from,to}=rows[row];return spans.slice(from,to).map((span,column)=>put(tileFor(span),span.index,row,`${2 * row + 2} / ${column + 1}`));}
+function putHeadings({from,chapters},row){chapters.forEach(({chapter,place},number)=>{const end=chapters[number+1]?.place??from+columns;const area=`${2 * row + 1} / ${place - from + 1} / auto / span ${end - place}`;put(headings.get(chapter),spans[place].index-0.5,row,area);});}
+const fillAll=()=>rows.forEach((_,row)=>fillRow(row));const rowOf=(place)=>placeOf(rows,(row)=>row.from,place);function rowAt(height){const cell=cells.children[placeOf(cells.children,topOf,height)];const{top,bottom}=cell.getBoundingClientRect();if(height<top)return cell.row-Math.ceil((top-height)/rowHeight);const end=bottom+(cell.matches("h3")?rowHeight:0);return cell.row+Math.ceil(Math.max(height-end,0)/rowHeight);}
+function displayRows(first,last){const tiles=[];for(let row=Math.max(first,0);row<=last&&row<rows.length;row++){tiles.push(...fillRow(row));}
+for(const tile of tiles)tile.classList.toggle("near",true);return tiles;}
+grid.replaceChildren(cells);measure();return{element:grid,measure,fillAll,size:()=>({columns,rowHeight}),draw(state,place,top){if(film!==state.film){film=state.film;tileFor=createTiles(model,film);headings=new Map(film.chapters.map((chapter)=>[chapter,headingFor(chapter)]));cells.replaceChildren();}
+spans=film.shown(state);rows=rowsOf(spans,columns,film);stale=new Set(cells.children);put(foot,Infinity,rows.length-1,`${2 * rows.length} / 1`);rows.forEach(putHeadings);const rowNear=(height)=>rowOf(place)+Math.floor((height-top)/rowHeight);displayRows(rowNear(0),rowNear(innerHeight));clearTimeout(timer);if(spans.length<=FILLED_AT_ONCE)fillAll();else if(spans.length<=FILLED_AT_REST)timer=setTimeout(fillAll,REST_MS);for(const cell of stale)cell.remove();},tileAt(place){const tile=tileFor(spans[place]);if(!tile.isConnected)fillRow(rowOf(place));return tile;},placeBelow(place,by){const number=rowOf(place);const row=rows[number+by];return row?Math.min(row.from+place-rows[number].from,row.to-1):place;},displayBetween:(top,bottom)=>displayRows(rowAt(top),rowAt(bottom)),};}
+function createPlaces({state},grid){const gridBox=()=>grid.element.getBoundingClientRect();let kept;const isKept=()=>kept?.scrollY===scrollY;function tileInView(){const{top,bottom}=freeArea();const half=grid.size().rowHeight/2;const seen=grid.displayBetween(top,bottom).filter((tile)=>topOf(tile)>top-half&&topOf(tile)<bottom-half);const having=(selector)=>seen.find((tile)=>tile.querySelector(selector));return having(":focus")??having("[aria-current]")??seen[0];}
+function current(){if(isKept())return kept.place;const{top,bottom}=freeArea();if(gridBox().top>top+1)return{time:-Infinity,top:gridBox().top};const tile=tileInView();if(!tile)return{time:Infinity,top:gridBox().bottom};const playing=tile.querySelector("[aria-current]");return{time:playing?state.moment:state.film.times[tile.span.index],top:Math.min(topOf(tile),bottom-grid.size().rowHeight),};}
+function goTo(place){const{time,top}=place;if(Number.isFinite(time)){const tile=grid.tileAt(placeAt(state.film.shown(state),time));const least=Math.min(gridBox().top-freeArea().top,0);scrollBy(0,Math.max(topOf(tile)-top,least));}else{scrollBy(0,gridBox()[time<0?"top":"bottom"]-top);}
+kept={place,scrollY};grid.displayBetween(0,innerHeight);}
+return{current,goTo,tileInView,isKept,forget:()=>(kept=undefined)};}
+function createPictures(store){const{state}=store;const root=document.documentElement;const grid=createGrid();const places=createPlaces(store,grid);const placeOfTime=(time)=>placeAt(state.film.shown(state),time);const tileOfTime=(time)=>grid.tileAt(placeOfTime(time));const screenSize=()=>`${root.clientWidth} ${root.clientHeight}`;let tabStops=[];const markCurrent=currentMarker();let held,lastPlace,lastSize;function setTabStop(tile){for(const each of tabStops)each.tabIndex=-1;tabStops=findAll("a, button",tile);for(const each of tabStops)each.tabIndex=0;}
+function highlight(){if(markCurrent(state.part&&find("a",tileOfTime(state.moment))))places.forget();}
+function draw(place){const focused=find(".tile:focus-within",grid.element)?.span;grid.draw(state,placeOfTime(place.time),place.top);highlight();places.goTo(place);const tile=tileOfTime(focused?focused.start:place.time);setTabStop(tile);if(focused)find("a",tile).focus({preventScroll:true});lastPlace=place;}
+function fit(){const{top,bottom}=freeArea();const{columns,rowHeight}=grid.size();const{total}=state.film;const start=topOf(grid.element);held={time:-Infinity,top:start<top||start>bottom-rowHeight?top:start};const room=bottom-held.top;let count=Math.min(Math.max(Math.floor(room/rowHeight),1)*columns,total);do{store.update({level:total-count,opened:[],fitted:true});grid.fillAll();}while(grid.element.offsetHeight>room&&--count);held=undefined;}
+function toggleGroup(group,tile){const name=groupName(group);const isWithin=(other)=>{const[first,last]=other.split("-").map(Number);return first>=group.first&&last<=group.last;};const opening=!state.opened.includes(name);const others=state.opened.filter((other)=>!isWithin(other));const place=places.current();held=place.time<0?place:{time:group.start,top:topOf(tile)};store.update({opened:opening?[...others,name]:others});held=undefined;const first=tileOfTime(group.start);uncover(first,tileOfTime(state.film.starts[group.last]));setTabStop(first);findAll(".open, .close",first).find((button)=>groupName(button.group)===name).focus({preventScroll:true});}
+function resize(){measureCover();const size=screenSize();if(size===lastSize)return grid.displayBetween(0,innerHeight);const turned=parseInt(size)!==parseInt(lastSize);lastSize=size;const{time,top}=lastPlace;const unscrolled=time<0&&{time,top:topOf(grid.element)};const place=unscrolled||{time,top:turned&&time<Infinity?freeArea().top:top};if(grid.measure())draw(place);else if(turned)places.goTo(place);if(state.fitted)fit();if(state.fitted&&time===Infinity)places.goTo(place);grid.displayBetween(0,innerHeight);uncoverFocus();}
+measureCover();lastSize=screenSize();draw({time:-Infinity,top:topOf(grid.element)});store.watch(["film","level","opened"],()=>draw(held??places.current()));store.watch(["moment"],highlight);store.watch(["forward"],()=>{measureCover();uncoverFocus();});onClick("#fit",fit);addEventListener("resize",resize);addEventListener("scroll",()=>{if(places.isKept())return;const ahead=grid.size().rowHeight;lastPlace=places.current();grid.displayBetween(-ahead,innerHeight+ahead);});addEventListener("focusin",()=>{const tile=find(".tile:focus-within",grid.element);if(tile)setTabStop(tile);requestAnimationFrame(uncoverFocus);});addEventListener("keydown",({key})=>{const tile=key==="Tab"&&!find(":focus",grid.element)&&places.tileInView();if(tile)setTabStop(tile);});return{grid,toggleGroup,place:places.current,returnTo(place){places.goTo((lastPlace=place));},reveal(time){const{top,bottom}=freeArea();const box=tileOfTime(time).getBoundingClientRect();if(box.top>=top&&box.bottom<=bottom)return;places.goTo((lastPlace={time,top:(top+bottom-box.height)/2}));},};}
+const SKIP_MESSAGE_MS=4000;function createControls(store,player){const{words,duration}=store.state.film;const[video,play,playOn]=["video","#play","#play-on"].map((name)=>find(name));store.watch(["atEnd"],({atEnd})=>{if(playOn===document.activeElement)(play??video).focus({preventScroll:true});playOn.hidden=!atEnd||player.isOver();});onClick("#play-on",player.toggle);if(!play)return;video.controls=false;store.watch(["playing","forward"],({playing,forward})=>{play.ariaLabel=play.title=playing?words.pause:words.play;find("#player").classList.toggle("playing",playing);find("#player").classList.toggle("forward",forward);});store.watch(["moment"],({moment=0})=>{find("#clock").textContent=`${clock(moment)} / ${clock(duration)}`;});onClick("#play",player.toggle);onClick("video",()=>video.controls||player.toggle());onClick("#fold",()=>{player.pause();play.focus({preventScroll:true});store.update({forward:false});});onClick("#mute",()=>(video.muted=!video.muted));video.addEventListener("volumechange",()=>(find("#mute").ariaPressed=video.muted));find("#speed").addEventListener("change",({target})=>{video.defaultPlaybackRate=video.playbackRate=Number(target.value);});const enterFullScreen=video.requestFullscreen??video.webkitEnterFullscreen;onClick("#full-screen",()=>enterFullScreen.call(video));video.addEventListener("fullscreenchange",()=>{video.controls=Boolean(document.fullscreenElement);});let timer;video.addEventListener("skip",({detail:gap})=>{const message=find("#skipped");message.textContent=fill(words.skipped,{what:words[gap.reason],when:rangeText(gap)});clearTimeout(timer);timer=setTimeout(()=>message.replaceChildren(),SKIP_MESSAGE_MS);});}
+function showNotice(text,{asks=false,progress=false,dismiss}){const notice=find("#notice");notice.hidden=false;find("p",notice).textContent=text;find("progress",notice).hidden=!progress;find("#accept").hidden=!asks;find("#decline").textContent=dismiss;if(asks)find("#accept").focus({preventScroll:true});return new Promise((resolve)=>{find("#accept").onclick=()=>resolve(true);find("#decline").onclick=()=>{hideNotice();resolve(false);};});}
+function hideNotice(){if(find("#notice :focus"))find("#timeline").focus({preventScroll:true});find("#notice").hidden=true;}
+const LARGE_DOWNLOAD=30e6;async function askServer(address){if(!address.startsWith("http"))return{};try{const answer=await fetch(address,{cache:"no-store",headers:{Range:"bytes=1-1"}});answer.body?.cancel();const size=Number(answer.headers.get("Content-Length"));return{ignoresRanges:answer.status===200,size};}catch{return{unreachable:new URL(address).origin===location.origin};}}
+async function downloadVideo(address,size,words){if(!size||size>LARGE_DOWNLOAD){const text=size?words.download_large:words.download_unknown;const question=fill(text,{size:Math.round(size/1e6)});if(!(await showNotice(question,{asks:true,dismiss:words.cancel})))return null;}
+const progress=find("#notice progress");const stopper=new AbortController();progress.removeAttribute("value");showNotice(words.downloading,{progress:true,dismiss:words.cancel}).then(()=>stopper.abort());try{const response=await fetch(address,{cache:"no-store",signal:stopper.signal});if(!response.ok)throw new Error(response.statusText);let received=0;const counter=new TransformStream({transform(chunk,output){received+=chunk.length;if(size)progress.value=received/size;output.enqueue(chunk);},});const blob=await new Response(response.body.pipeThrough(counter),response).blob();hideNotice();return URL.createObjectURL(blob);}catch{if(!stopper.signal.aborted)showNotice(words.download_failed,{dismiss:words.close});return null;}}
+const ASK_AGAIN_MS=150;function createMedia(video,{frameLength,words},onOtherSeek){let wanted;let sought,asking;let serverSeeks=!video.src.startsWith("http");const isReady=()=>video.readyState>0&&video.duration>0;const hasArrived=()=>!wanted&&isReady()&&!video.error;const isNearSought=()=>Math.abs(video.currentTime-sought)<0.25;function canSeek(time){const{seekable}=video;return serverSeeks||(seekable.length>0&&seekable.end(seekable.length-1)>time);}
+function seek(time){video.currentTime=sought=time;}
+function restOn(time){pause();if(!canSeek(time))return;seek(time);const askAgain=()=>{if(video.paused&&sought===time)seek(time+0.001);};video.addEventListener("seeked",()=>setTimeout(askAgain,ASK_AGAIN_MS),{once:true});}
+function resume(){if(wanted)wanted.paused=false;video.play().catch(()=>{});}
+function pause(){if(wanted)wanted.paused=true;video.pause();}
+function goTo(time,paused){wanted={time,paused};if(asking)return;video.preload="metadata";if(video.error||(paused&&!video.readyState))video.load();if(isReady())arrive();else if(!paused)resume();}
+function arrive(){if(!wanted||asking||!isReady())return;const time=Math.min(wanted.time,video.duration-frameLength/2);const isThere=Math.abs(video.currentTime-time)<frameLength;if(canSeek(time))seek(time);else if(!isThere)return recover();const{paused}=wanted;wanted=undefined;hideNotice();if(paused)pause();else resume();}
+async function recover(){if(asking)return;asking=true;wanted??={time:video.currentTime,paused:video.paused};video.pause();const{ignoresRanges,size,unreachable}=await askServer(video.src);const copy=ignoresRanges&&(await downloadVideo(video.src,size,words));asking=false;if(copy){serverSeeks=true;video.src=copy;}else if(ignoresRanges){wanted=undefined;}else if(video.error){const lost=unreachable||video.error.code===MediaError.MEDIA_ERR_NETWORK;fail(lost?words.connection_lost:words.cannot_play);}else{serverSeeks=true;arrive();}}
+function fail(message){wanted=undefined;video.pause();showNotice(message,{dismiss:words.close});}
+for(const type of["loadedmetadata","durationchange","loadeddata"]){video.addEventListener(type,arrive);}
+video.addEventListener("error",recover);video.addEventListener("seeking",()=>{if(!hasArrived()||isNearSought())return;sought=video.currentTime;onOtherSeek();});video.addEventListener("seeked",()=>{if(!video.currentTime&&sought&&!isNearSought())seek(sought);});video.addEventListener("timeupdate",()=>{const{played}=video;const hasPlayed=played.length&&played.end(0)-played.start(0)>1;if(hasPlayed&&!video.videoWidth&&!video.paused)fail(words.cannot_play);});return{goTo,canSeek,seek,restOn,resume,pause,hasArrived};}
+function createPlayer(store){const{state}=store;const{margin,frameLength,duration}=state.film;const video=find("video");const media=createMedia(video,state.film,followSeek);let afterwards,animation;let visited;const here=()=>Math.max(state.moment-margin,0);const isOver=()=>state.film.afterGaps(state.moment+frameLength)>duration-frameLength;function play(part,{paused=false,at=part.start+margin,then=undefined}={}){const atEnd=at>part.start+margin&&at>part.end-2*margin;afterwards=then;visited=state.film.gapAt(at);media.goTo(at,paused);store.update({part,moment:at,atEnd,inSummary:Boolean(then),forward:true});}
+function release(){afterwards=undefined;store.update({part:{start:here()},atEnd:false,inSummary:false});}
+function toggle(){if(!video.paused)return media.pause();if(state.moment===undefined||video.ended||(state.atEnd&&isOver())){return play({start:state.film.afterGaps(0)%duration});}
+if(state.atEnd)release();if(video.error)play(state.part,{at:state.moment,then:afterwards});else media.resume();}
+function stopAt(end){if(afterwards?.())return;const last=Math.max(Math.min(end,video.duration)-margin,state.part.start);media.restOn(last);afterwards=undefined;store.update({moment:last,atEnd:true,inSummary:false});}
+function watch(){cancelAnimationFrame(animation);if(!video.paused)animation=requestAnimationFrame(watch);if(!state.part||!media.hasArrived())return;store.update({moment:video.currentTime});if(state.atEnd||video.seeking||(video.paused&&!video.ended))return;const soon=video.currentTime+Math.max(frameLength,0.05*video.playbackRate);const{end}=state.part;if(end!==undefined&&(soon>=end||video.ended))return stopAt(end);const gap=state.film.gapAt(soon);if(gap?.skipped&&(gap!==visited||gap.reason==="withheld"))skip(gap);}
+function skip(gap){const next=state.film.afterGaps(gap.end);if(next>Math.min(state.part.end??duration,duration)-frameLength)stopAt(gap.start);else if(media.canSeek(next))media.seek(next+margin);else return;video.dispatchEvent(new CustomEvent("skip",{detail:gap}));}
+function followSeek(){const moment=video.currentTime;visited=state.film.gapAt(moment);store.update({moment,atEnd:false});if(!(state.part?.start<=moment&&moment<state.part.end))release();}
+function notePause(){if(!video.paused||!state.part||state.atEnd||!media.hasArrived())return;store.update({moment:video.currentTime});const moved=Math.abs(here()-state.part.start)>frameLength/2;if(moved)store.update({part:{...state.part,start:here()}});}
+video.addEventListener("timeupdate",watch);video.addEventListener("ended",watch);video.addEventListener("pause",notePause);video.addEventListener("seeked",notePause);video.addEventListener("play",()=>{if(!state.part)store.update({moment:video.currentTime});if(!video.paused&&(!state.part||state.atEnd))release();store.update({forward:true});watch();});for(const type of["play","pause","emptied"]){video.addEventListener(type,()=>store.update({playing:!video.paused}));}
+return{play,toggle,here,isOver,pause:media.pause,stop(){media.pause();release();},reset(){media.pause();afterwards=undefined;const nothing={part:undefined,moment:undefined};store.update({...nothing,atEnd:false,inSummary:false,forward:false});},};}
+function createStore(film){const state={film,level:film.defaultLevel,fitted:false,opened:[],playing:false,atEnd:false,inSummary:false,forward:false,captions:true,marks:{},};const watchers=[];return{state,update(changes){const changed=Object.keys(changes).filter((key)=>changes[key]!==state[key]);Object.assign(state,changes);for(const{keys,draw}of watchers){if(keys.some((key)=>changed.includes(key)))draw(state);}},watch(keys,draw){watchers.push({keys,draw});draw(state);},};}
+const MOST_DIVISIONS=120;const TIMELINE_KEYS={ArrowLeft:-5,ArrowDown:-5,PageDown:-60,Home:-Infinity,ArrowRight:5,ArrowUp:5,PageUp:60,End:Infinity,};function createTimeline(store,player){const{state}=store;const{duration,frameLength,words}=state.film;const timeline=find("#timeline");const[svg,preview,playhead]=["svg",".preview",".playhead"].map((s)=>find(s,timeline));const picture=element("img","",{alt:""});const lastMoment=Math.max(duration-frameLength,0);function draw(name,shapes){const path=find(`.${name}`,svg)??svg.appendChild(find("path",svg).cloneNode());path.setAttribute("class",name);path.setAttribute("d",shapes.join(""));}
+const box=({start,end},top,bottom)=>`M${start} ${top}H${end}V${bottom}H${start}z`;function describe(time){const gap=state.film.gapAt(time);const name=gap?words[gap.reason]:state.film.chapterAt(time)?.title;return name?`${clock(time)} · ${name}`:clock(time);}
+store.watch(["film","level","opened"],({film})=>{const divisions=[0];for(const{start}of film.shown(state)){if(start>divisions.at(-1)+duration/MOST_DIVISIONS)divisions.push(start);}
+draw("spans",divisions.map((start)=>`M${start} 0v1`));});store.watch(["film","level","opened","moment"],({film,moment})=>{const spans=film.shown(state);const current=moment===undefined?[]:[film.partOf(spans[placeAt(spans,moment)])];const time=Math.min(moment??0,duration);draw("current",current.map((part)=>box(part,-0.2,1.2)));playhead.style.left=`${(time / duration) * 100}%`;timeline.ariaValueNow=Math.floor(time);timeline.ariaValueText=describe(time);});store.watch(["film"],({film:{gaps,chapters}})=>{const withheld=gaps.filter((gap)=>gap.reason==="withheld");const junk=gaps.filter((gap)=>gap.reason!=="withheld");draw("junk",junk.flatMap((gap)=>[box(gap,-0.25,0.4),box(gap,0.6,1.25)]));draw("withheld",withheld.map((gap)=>box(gap,0,1)));draw("chapter-starts",chapters.map(({start})=>`M${start} -.7V1`));});store.watch(["marks"],({marks:{start,end}})=>{const passage={start:start??0,end:end??duration};draw("marked",(start??end)===undefined?[]:[box(passage,1.5,1.9)]);});function timeAt(event){const{left,width}=timeline.getBoundingClientRect();return clamp(((event.clientX-left)/width)*duration,0,lastMoment);}
+function showPreview(event){const{film}=state;const time=timeAt(event);const source=film.gapAt(time)?.image??film.pictureOf(placeOf(film.starts,Number,time));if(source&&picture.getAttribute("src")!==source)picture.src=source;picture.hidden=!source;preview.prepend(picture);preview.hidden=false;preview.style.setProperty("--at",time/duration);find("span",preview).textContent=describe(time);}
+timeline.addEventListener("pointerdown",(event)=>{if(event.button)return;timeline.setPointerCapture(event.pointerId);showPreview(event);});timeline.addEventListener("pointermove",showPreview);timeline.addEventListener("pointerup",(event)=>{if(timeline.hasPointerCapture(event.pointerId))player.play({start:timeAt(event)});});timeline.addEventListener("pointerleave",()=>(preview.hidden=true));addEventListener("keydown",(event)=>{if(event.key==="Escape")preview.hidden=true;});timeline.addEventListener("keydown",(event)=>{const change=TIMELINE_KEYS[event.key];if(!change||event.altKey||event.metaKey)return;event.preventDefault();const start=clamp((state.part?player.here():0)+change,0,lastMoment);player.play({start},{paused:!state.playing});});}
+function startPlayback(){const store=createStore(readFilm(JSON.parse(find("#data").textContent)));const[width,height]=store.state.film.thumbnailSize;find("main").style.setProperty("--shape",width/height);const player=createPlayer(store);createControls(store,player);createTimeline(store,player);return{store,player};}
+function waitFor(images){try{for(const{src}of images.filter((image)=>!image.complete)){const request=new XMLHttpRequest();request.open("GET",src,false);request.send();}}catch{}}
+function preparePrinting(grid){const images=()=>findAll("img",grid.element);addEventListener("beforeprint",()=>{grid.fillAll();for(const image of images())image.loading="eager";});addEventListener("beforeprint",()=>waitFor(images()));onClick("#print",()=>print());}
+const SOFTENING=4;function createSlider(store){const{state}=store;const input=find("#level");const number=new Intl.NumberFormat(document.documentElement.lang).format;const count=()=>state.film.total-state.level;let steps;function countAt(step){const below=placeOf(steps,Number,step);return below+(steps[below+1]-step<step-steps[below]?2:1);}
+function showCount(wanted){const{total}=state.film;store.update({level:total-clamp(wanted,1,total),opened:[],fitted:false});}
+store.watch(["film"],({film:{total,defaultLevel}})=>{steps=Array.from({length:total},(_,less)=>Math.round((total+SOFTENING)*Math.log(1+less/(1+SOFTENING))));input.max=steps.at(-1);find("#levels").hidden=total===1;find("#levels").style.setProperty("--default",steps.at(-1-defaultLevel)/input.max||0);});store.watch(["film","level","opened"],({film})=>{if(countAt(input.valueAsNumber)!==count())input.value=steps[count()-1];const counts={count:number(film.shown(state).length),total:number(film.total)};find("#shown").textContent=input.ariaValueText=fill(film.words.shown,counts);find("#fewer")?.setAttribute("aria-disabled",count()===1);find("#more")?.setAttribute("aria-disabled",count()===film.total);});input.addEventListener("input",()=>{const wanted=countAt(input.valueAsNumber);store.update({sliding:true});if(wanted!==count())showCount(wanted);});input.addEventListener("change",()=>store.update({sliding:false}));input.addEventListener("keydown",(event)=>{const leap=Math.ceil(count()/4);const change={ArrowLeft:-1,ArrowDown:-1,PageDown:-leap,ArrowRight:1,ArrowUp:1,PageUp:leap,}[event.key];if(!change||event.altKey||event.metaKey)return;event.preventDefault();showCount(count()+change);});const stride=()=>Math.max(Math.floor(count()/10),1);onClick("#fewer",()=>showCount(count()-stride()));onClick("#more",()=>showCount(count()+stride()));onClick("#default-level",()=>showCount(state.film.total-state.film.defaultLevel));}
+const SHARE_OF_THE_VIDEO=1/5;const LONGEST_SUMMARY=120;const SHORTEST_EXCERPT=1;function excerptsOf(state){const{film}=state;let left=clamp(film.contentLength*SHARE_OF_THE_VIDEO,SHORTEST_EXCERPT,LONGEST_SUMMARY);const most=Math.floor(left/SHORTEST_EXCERPT);const shown=film.shown(state);const spans=shown.length>most?film.spansAt(film.total-most):shown;const excerpts=spans.map(({index})=>({...film.partOf({first:index,last:index}),time:film.times[index],}));const lengthOf=({start,end})=>end-start;const byLength=[...excerpts].sort((one,other)=>lengthOf(one)-lengthOf(other));byLength.forEach((excerpt,done)=>{const length=Math.min(lengthOf(excerpt),left/(excerpts.length-done));excerpt.start=clamp(excerpt.time-length/2,excerpt.start,excerpt.end-length);excerpt.end=excerpt.start+length;left-=length;});return excerpts;}
+function createSummary(store,player){function playEach(excerpts){if(excerpts.length)player.play(excerpts[0],{then:()=>playEach(excerpts.slice(1))});return excerpts.length>0;}
+onClick("#play-summary",()=>{if(store.state.inSummary)player.stop();else playEach(excerptsOf(store.state));});onClick("#stop-summary",()=>{find("#play").focus({preventScroll:true});player.stop();});store.watch(["inSummary"],({inSummary,film:{words}})=>{find("#play-summary")?.replaceChildren(inSummary?words.stop_summary:words.play_summary);document.body.classList.toggle("in-summary",inSummary);});}
+const folded=(text)=>text.toUpperCase().normalize("NFD").replace(/\p{M}/gu,"").replace(/\s/g," ").replace(/’/g,"'");function withMark(text,query){const at=folded(text).indexOf(query);if(at<0)return null;const letters=[...text];const origins=letters.flatMap((letter,place)=>Array(folded(letter).length).fill(place));const[from,to]=[origins[at],origins[at+query.length]??letters.length];const slice=(...range)=>letters.slice(...range).join("");return[slice(0,from),element("mark","",{textContent:slice(from,to)}),slice(to)];}
+function createTranscript(store){const section=find("#transcript");if(!section)return;const{film}=store.state;const video=find("video");const[search,menu,status]=find(".finder",section).children;const markCurrent=currentMarker();let chosen;video.replaceChildren();const versions=findAll(".lines",section).map((list)=>{const name=trackLabel(list.lang,list.dataset.kind,film.words);const track=video.addTextTrack("captions",name,list.lang);const lines=findAll("a",list).map((link)=>{const words=find("bdi",link);return{...linkedPart(link,film),link,words,text:words.textContent};});for(const{start,end=start,text}of lines){track.addCue(new VTTCue(start,end,text.replaceAll("&","&amp;").replaceAll("<","&lt;")));}
+menu.append(new Option(name));return{list,lines};});const tracks=namedTracks();function filter(){const query=folded(search.value).trim().replace(/\s+/g," ");let count=0;for(const{link,words,text}of chosen.lines){const parts=query?withMark(text,query):[text];link.parentNode.hidden=!parts;if(!parts)continue;if(query||words.firstElementChild)words.replaceChildren(...parts);count++;}
+status.textContent=query&&fill(film.words.found,{count});}
+store.watch(["language"],({language})=>{menu.selectedIndex=chosenTrack(tracks,language);chosen=versions[menu.selectedIndex];for(const version of versions)version.list.hidden=version!==chosen;filter();});store.watch(["language","moment"],({moment})=>{const line=chosen.lines[placeAt(chosen.lines,moment)];markCurrent(line?.start<=moment&&moment<line.end?line.link:undefined);});menu.hidden=versions.length===1;menu.addEventListener("change",()=>store.update({language:tracks[menu.selectedIndex].name}));search.addEventListener("input",()=>{section.style.minHeight=search.value&&`${section.offsetHeight}px`;filter();});}
+function startPage(){const{store,player}=startPlayback();createTranscript(store);createCaptions(store);createSummary(store,player);createCiting(store,player);createSlider(store);const pictures=createPictures(store);preparePrinting(pictures.grid);document.documentElement.classList.add("ready");const{step}=followHistory(store,player,pictures);listenForChoices(store,player,pictures,step);return{store,player,pictures};}
+addEventListener("DOMContentLoaded",startPage);

@@ -40,13 +40,18 @@ class Printer:
         self._sums = {}  # A pass may start again.
         for batch in batches:
             slots, firsts = np.unique((batch.times * RATE + 1e-3).astype(int), return_index=True)
-            count = len(batch.times)
             # Every other row and column is plenty for so coarse a picture.
-            luma = batch.luma[:, ::2, ::2].reshape(count, 6, 3, 8, 4).mean((2, 4), dtype=np.float32)
-            chroma = batch.chroma.reshape(count, 2, 3, 3, 2, 8).mean((3, 5), dtype=np.float32)
-            rows = np.c_[luma.reshape(count, -1), chroma.reshape(count, -1), np.ones(count)]
-            for slot, total in zip(slots.tolist(), np.add.reduceat(rows, firsts), strict=True):
-                self._sums[slot] = (self._sums.get(slot, 0) + total).astype(np.float32)
+            luma = np.add.reduceat(batch.luma[:, ::2, ::2], firsts, dtype=np.float32)
+            chroma = np.add.reduceat(batch.chroma, firsts, dtype=np.float32)
+            totals = np.column_stack(
+                [
+                    luma.reshape(-1, 6, 3, 8, 4).mean((2, 4)).reshape(len(slots), -1),
+                    chroma.reshape(-1, 2, 3, 3, 2, 8).mean((3, 5)).reshape(len(slots), -1),
+                    np.diff(firsts, append=len(batch.times)).astype(np.float32),
+                ]
+            )
+            for slot, total in zip(slots.tolist(), totals, strict=True):
+                self._sums[slot] = self._sums.get(slot, 0) + total
             yield batch
 
     def prints(self, duration: float, junk: Iterable[RemovedFrame]) -> Pixels:

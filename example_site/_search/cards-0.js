@@ -1,0 +1,1 @@
+document.currentScript.value=[["big-buck-bunny","Big Buck Bunny","2008","2008","0:05",5.3,false,"thumbs/2.280.webp",[]],["sample-tape","Sample tape","2027","2027","1:12",72.6,false,"thumbs/17.960.webp",[["thumbs/23.120.webp",20.46,"0:23"],["thumbs/28.320.webp",26.0,"0:28"],["thumbs/33.040.webp",31.0,"0:33"],["thumbs/67.960.webp",64.98,"1:07 Chelsea the cat"]]]]

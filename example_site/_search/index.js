@@ -1,0 +1,1 @@
+document.currentScript.value={"title":{"name":"title","shards":[["big","tape",62]]},"catalogue":{"name":"catalogue","shards":[["0","with",1240]],"pieces":"#"},"moments":[{"pieces":"#","name":"written","shards":[["a","the",146]],"counts":"#&"},{"pieces":"#","name":"said","shards":[["a","we",1290]],"counts":"#7"}]}

@@ -1,1 +1,0 @@
-document.currentScript.value={"catalogue":["A rabbit leaves his burrow in the morning.","2008","Blender Foundation","Animation","© Blender Foundation, bigbuckbunny.org, CC BY 3.0 (creativecommons.org/licenses/by/3.0).","EX-2"],"moments":[]}

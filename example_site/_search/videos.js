@@ -1,0 +1,1 @@
+document.currentScript.value={"dates":[1,2],"seconds":[5.3,72.6],"facets":[{"name":"decade","values":["2000","2020"],"videos":[[0],[1]]},{"name":"subject","values":["Animation","Photographs"],"videos":[[0],[0,1]]},{"name":"creator","values":["Blender Foundation","The sitegen project"],"videos":[[0],[1]]}],"cards":[0]}

@@ -1,0 +1,1 @@
+document.currentScript.value=[["A palace above a lake",14.02,20.46,"thumbs/17.960.webp",""],["A rocket on its launch pad",36.0,42.0,"thumbs/38.960.webp",""],["Chelsea the cat",64.98,70.48,"thumbs/67.960.webp",""]]

@@ -1,0 +1,1 @@
+document.currentScript.value=[["a","#$"],["above","#"],["cat","%"],["chelsea","%"],["its","$"],["lake","#"],["launch","$"],["on","$"],["pad","$"],["palace","#"],["rocket","$"],["the","%"]]
