@@ -56,6 +56,8 @@ export function createMarking(store, player, marked) {
         rest(frame.start);
       };
     });
+    // Chromium would take a quick drag for a fling, and spend the next tap on stopping it.
+    handle.addEventListener("touchstart", (event) => event.preventDefault(), { passive: false });
     handle.addEventListener("lostpointercapture", () => (handle.onpointermove = null));
     return handle;
   }
