@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sitegen.sources.identifying import Source
-from sitegen.store.cache import FOOTAGE_FILE, PRINTS_FILE, Cache
-from sitegen.store.digests import digest
+from sitegen.store.cache import FOOTAGE_FILE, PRINTS_FILE, Cache, analysis_key
 from sitegen.store.findings import Footage
 from sitegen.store.ledger import Ledger, read_record
 from sitegen.store.records import Master
@@ -29,12 +28,13 @@ class FootageLibrary:
         self._indexes: dict[tuple[str, ...], PrintIndex] = {}
 
     def analysis_key(self, content: str) -> str:
-        return digest(content, self._method)
+        return analysis_key(content, self._method)
 
     def find(self, content: str) -> Footage | None:
         """What is known of a content, or can be learnt from the cache."""
-        key = self.analysis_key(content)
-        if content not in self.footage and self._cache.holds_analysis(key):
+        if content not in self.footage and self._cache.holds_analysis(
+            key := self.analysis_key(content)
+        ):
             folder = self._cache.analysis(key)
             if footage := read_record(folder / FOOTAGE_FILE, Footage):
                 self._ledger.save_prints(content, folder / PRINTS_FILE)

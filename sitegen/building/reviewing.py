@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -22,8 +22,7 @@ from sitegen.project.request import Request
 from sitegen.store.records import Item, Status
 from sitegen.summary import VIDEO_FILE, Summary
 from sitegen.video.cuts import Cut
-from sitegen.workers.decoding import Decoder
-from sitegen.workers.local import LocalRunner, usable_cores
+from sitegen.workers.decoding import run_alone
 
 
 @dataclass(frozen=True)
@@ -116,12 +115,7 @@ def prepare(review: Review, step: Step, item: Item, progress: Callable[[float], 
     survey, (drafter, uncut) = review.survey, _uncut(review, step, item)
     needs = [(uncut, drafter.planned(uncut))]
     if job := drafter.job(needs, with_copies=step.video.source is not None):
-        with closing(LocalRunner(1)) as runner:
-            timeout = survey.options.timeout
-            decoder = Decoder(runner, usable_cores(), timeout, survey.cache, job.analysis)
-            for _, failure in decoder.run([job], lambda fraction, _: progress(fraction)):
-                if failure:
-                    raise SitegenError(failure)
+        run_alone(job, survey.cache, survey.options.timeout, progress)
     with suppress(OSError):
         if found := material(review, step, item):
             return found

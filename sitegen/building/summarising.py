@@ -2,7 +2,6 @@
 
 import shutil
 from collections.abc import Callable
-from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,14 +9,12 @@ from sitegen.errors import SitegenError
 from sitegen.settings import Settings
 from sitegen.sources.finding import find_videos
 from sitegen.sources.identifying import Summarised, identify
-from sitegen.store.cache import Cache, copy_key, method_digest, read_basis
-from sitegen.store.digests import digest
-from sitegen.store.files import describe
+from sitegen.store.cache import Cache, analysis_key, copy_key, method_digest, read_basis
+from sitegen.store.digests import content_hash
 from sitegen.summary import VIDEO_FILE, write_summary
 from sitegen.video.cuts import Cut
-from sitegen.workers.decoding import Decoder
+from sitegen.workers.decoding import run_alone
 from sitegen.workers.job import Job
-from sitegen.workers.local import LocalRunner, usable_cores
 
 
 def summarise_video(
@@ -26,17 +23,13 @@ def summarise_video(
     if video.is_dir():
         raise SitegenError(f"{video}: this is a folder. Name one video, or call sitegen.build.")
     source = identify(find_videos([video], cache.folder).videos[0], {})
-    key = digest(source.content, method_digest(settings.analysis))
+    key = analysis_key(source.content, method_digest(settings.analysis))
     copy, analysis = copy_key(source.content, Cut(), settings.copy), cache.analysis(key)
     wanted = settings.copy.wanted and cache.find_copy(copy) is None
     copies = ((cache.new_copy(copy), Cut()),) * wanted
     job = Job(source.found.path, analysis, not cache.holds_analysis(key), (), copies, settings)
     if job.analyse or job.copies:
-        with closing(LocalRunner(1)) as runner:
-            decoder = Decoder(runner, usable_cores(), timeout, cache, analysis)
-            for _, failure in decoder.run([job], lambda fraction, _: progress(fraction)):
-                if failure:
-                    raise SitegenError(failure)
+        run_alone(job, cache, timeout, progress)
     # A folder of its own, since one analysis may go with several copies.
     folder = analysis / f"with-{copy}"
     shutil.copytree(
@@ -46,7 +39,7 @@ def summarise_video(
     if found and found != folder / VIDEO_FILE:
         take = shutil.move if found == cache.new_copy(copy) else shutil.copyfile
         take(found, folder / VIDEO_FILE)
-        cache.note_taken(copy, folder / VIDEO_FILE, describe(folder / VIDEO_FILE)[0])
+        cache.note_taken(copy, folder / VIDEO_FILE, content_hash(folder / VIDEO_FILE))
     basis = read_basis(analysis)
     assert basis
     summary = replace(

@@ -32,6 +32,10 @@ def method_digest(settings: AnalysisSettings) -> str:
     return digest(ANALYSIS_VERSION, settings.as_published, tree_digest(weights))
 
 
+def analysis_key(content: str, method: str) -> str:
+    return digest(content, method)
+
+
 def copy_key(content: str, cut: Cut, settings: CopySettings) -> str:
     return digest(COPY_VERSION, content, cut, settings.max_lines, settings.crf)
 

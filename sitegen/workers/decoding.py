@@ -4,14 +4,15 @@ import math
 import shutil
 from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from sitegen.errors import explain
+from sitegen.errors import SitegenError, explain
 from sitegen.store.cache import Cache
 from sitegen.workers.job import Job
-from sitegen.workers.local import Runner
+from sitegen.workers.local import LocalRunner, Runner, usable_cores
 
 SECONDS_BETWEEN_TICKS = 0.2
 
@@ -59,3 +60,12 @@ class Decoder:
                 tick(fraction, len(jobs) - len(pending))
         finally:
             shutil.rmtree(workspace, ignore_errors=True)
+
+
+def run_alone(job: Job, cache: Cache, timeout: float, progress: Callable[[float], None]) -> None:
+    """Do one job outside any build, on all of this machine's cores. Raises its failure."""
+    with closing(LocalRunner(1)) as runner:
+        decoder = Decoder(runner, usable_cores(), timeout, cache, job.analysis)
+        for _, failure in decoder.run([job], lambda fraction, _: progress(fraction)):
+            if failure:
+                raise SitegenError(failure)
