@@ -118,11 +118,24 @@ class Cue:
 
 @dataclass(frozen=True)
 class Subtitles:
-    """One subtitle file. `language` is a BCP 47 tag, or empty where the file's name has none."""
+    """One track. `language` is a BCP 47 tag, or empty where it is not known."""
 
     language: str
     cues: tuple[Cue, ...]
     kind: SubtitleKind = ""
+    automatic: bool = False
+    """Whether a model heard these words, and no person wrote them."""
+
+
+@dataclass(frozen=True)
+class ScreenText:
+    """Words that a model read in the picture, and the time for which they are there."""
+
+    start: float
+    end: float
+    text: str
+    card: bool = False
+    """Whether they are what the picture is for, as on a title card."""
 
 
 @dataclass(frozen=True)
@@ -143,6 +156,7 @@ class Summary:
     reaching level k and `fisher_index[k]` rates a stop there; the second ends sooner.
     `highlights` are the times of the pictures that best introduce the video, best first.
     `poster` is an index into `keyframes`, or null for the best highlight that is left.
+    `looks` is empty, or has for each keyframe what a model saw in it, as signed bytes.
     """
 
     format: Literal[1] = 1
@@ -162,6 +176,8 @@ class Summary:
     subtitles: tuple[Subtitles, ...] = ()
     chapters: tuple[Chapter, ...] = ()
     withheld: tuple[Passage, ...] = ()
+    screen_text: tuple[ScreenText, ...] = ()
+    looks: tuple[bytes, ...] = ()
 
     @property
     def title(self) -> str:
