@@ -1,4 +1,4 @@
-"""The README's build, the page guide's theme, and the links between the pages of the manual."""
+"""The README's build, the first site, the example theme, and the manual's links."""
 
 import re
 import shlex
@@ -12,7 +12,7 @@ from sitegen.cli import main
 from tests.clips import write_clip
 from tests.manual import ROOT, examples
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def test_the_readmes_first_command_summarises_the_sample_tape(tmp_path, monkeypatch):
@@ -30,6 +30,18 @@ def test_the_readmes_first_command_summarises_the_sample_tape(tmp_path, monkeypa
     assert sum(31 < time < 36 or 42 < time < 49 for time in shown) == 1, "the view that returns"
 
 
+def test_a_first_site_is_built_and_shared(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    Path("tapes").mkdir()
+    write_clip("tapes/The harbour.mp4")
+    build, share = examples("docs/first-site.md", "sh")[1], examples("docs/sharing.md", "sh")[0]
+
+    assert main(shlex.split(build)[1:]) == 0
+    assert Path(capsys.readouterr().out.strip()).samefile("site/index.html")
+    assert main(shlex.split(share)[1:]) == 0
+    assert "video/mp4" in Path("harbour.html").read_text("utf-8")
+
+
 def test_the_example_site_can_be_edited_without_its_masters(tmp_path):
     site = shutil.copytree(ROOT / "example_site", tmp_path / "site")
     before = sitegen.read_summary(site / "sample-tape")
@@ -38,7 +50,7 @@ def test_the_example_site_can_be_edited_without_its_masters(tmp_path):
     assert sitegen.read_summary(site / "sample-tape") == before
 
 
-def test_the_page_guides_theme(tmp_path, monkeypatch):
+def test_the_example_theme(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for folder in ("tapes", "our-theme/words"):
         Path(folder).mkdir(parents=True)
@@ -46,8 +58,8 @@ def test_the_page_guides_theme(tmp_path, monkeypatch):
     Path("logo.svg").write_text('<svg xmlns="http://www.w3.org/2000/svg"/>')
     files = {"css": "theme.css", "html": "base.html", "json": "words/video.en.json"}
     for language, name in files.items():
-        Path("our-theme", name).write_text(examples("docs/page.md", language)[0], "utf-8")
-    command = shlex.split(examples("docs/page.md", "sh")[0])[1:]
+        Path("our-theme", name).write_text(examples("docs/themes.md", language)[0], "utf-8")
+    command = shlex.split(examples("docs/themes.md", "sh")[0])[1:]
 
     assert main(command) == 0
     assert '<html lang="it"' in Path("site/reel/index.html").read_text("utf-8")
@@ -58,7 +70,19 @@ def test_the_page_guides_theme(tmp_path, monkeypatch):
     assert "Play highlights" in page
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_to_files(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def test_links_lead_to_files_and_headings(page):
+    for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / name if name else page
+        assert target.exists()
+        assert not anchor or anchor in anchors(target)
+
+
+def test_the_readme_leads_to_every_page():
+    readme = (ROOT / "README.md").read_text("utf-8")
+    assert [page.name for page in PAGES[1:] if f"{page.name})" not in readme] == []

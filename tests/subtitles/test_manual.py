@@ -14,7 +14,7 @@ PAGE = (Path(__file__).parents[2] / "docs" / "subtitles.md").read_text(encoding=
 def test_the_files_that_are_used_and_those_that_are_named(tmp_path):
     [srt] = re.findall(r"```srt\n(.*?)```", PAGE, re.DOTALL)
     used = dict(re.findall(r"^\| `(\S+)` \| (?:`(\S+)`|not stated) \|", PAGE, re.MULTILINE))
-    unused = re.findall(r"\. \| `(\S+)` \|", PAGE)
+    unused = re.findall(r", like `(\S+)`;", PAGE)
     for age, name in enumerate(["reel.mp4", *unused, *used]):
         (tmp_path / name).write_text(srt, encoding="utf-8")
         os.utime(tmp_path / name, (age, age))
