@@ -42,6 +42,7 @@ def test_the_project_file(archive, readers_folder):
     archive.sheet("export.csv", "Carrier,Name,Access", "reel.mp4,Quay,Reading room")
     assert main(["build"]) == 0
     assert Path("reading-room/quay/index.html").is_file()
+    assert "https://films.example.org/quay/" in Path("reading-room/sitemap.xml").read_text("utf-8")
 
 
 def test_the_sheets_publish_what_the_curating_page_says(archive, readers_folder):
