@@ -13,6 +13,7 @@ _TIMECODE = re.compile(r"\d{1,2}[:;] ?\d\d[:;] ?\d\d([:;.,] ?\d{1,3})?( ?[AP]M\b
 _CLOCK = re.compile(r"(\b[AP]M ?)?\d{1,2}[:;] ?\d\d( ?[AP]M\b)?", re.I)
 _NUMBER = re.compile(r"\d[\d\W]*")
 _YEAR = re.compile(r"\W*(1[89]|20)\d\d\W*")
+_LONGEST_LABEL = 4  # Such as "TCR" or "PLAY", beside a timecode.
 _LEAST_COUNTS = 3
 _LEGIBLE, _CLEAR = 0.9, 0.97
 _WATERMARK_SECONDS = 60
@@ -25,9 +26,10 @@ def without_clocks(sightings: Sequence[Sighting]) -> Iterator[Sighting]:
         text = _TIMECODE.sub(" ", sighting.text)
         if _CLOCK.search(text) and any(face.meets(sighting.box) for face in faces):
             text = _CLOCK.sub(" ", text)
-        text = " ".join(text.split())
-        if bare(text):
-            yield sighting if text == sighting.text else replace(sighting, text=text)
+        if text == sighting.text:
+            yield sighting
+        elif _length(text) > _LONGEST_LABEL:
+            yield replace(sighting, text=" ".join(text.split()))
 
 
 def _spot(box: Box) -> tuple[int, int]:

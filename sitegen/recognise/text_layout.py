@@ -58,8 +58,8 @@ def wording(paragraph: Paragraph) -> str:
     return " ".join(item.line.text for item in paragraph)
 
 
-def headline(page: Sequence[Paragraph]) -> int | None:
-    """Which paragraph is the title, if these are a title card's."""
+def headline(page: Sequence[Paragraph], earlier: Sequence[Line]) -> int | None:
+    """Which paragraph is the title, if these are a title card's. `earlier` lines are still shown."""
     heights = [max(item.box.height for item in paragraph) for paragraph in page]
     index = next(i for i, height in enumerate(heights) if height >= 0.8 * max(heights))
     title = page[index]
@@ -73,6 +73,7 @@ def headline(page: Sequence[Paragraph]) -> int | None:
         stands_out = heights[index] >= 0.04 and 0.1 < y < 0.75
     else:
         stands_out = heights[index] >= 0.1 and 0.2 < y < 0.7 and abs(x - 0.5) < 0.06
+    stands_out &= all(heights[index] > 1.3 * line.box.height for line in earlier)
     return index if is_brief and holds_still and stands_out else None
 
 

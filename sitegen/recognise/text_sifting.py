@@ -28,11 +28,17 @@ def sift(sightings: Iterable[Sighting], duration: float) -> tuple[ScreenText, ..
     likely = [sighting for sighting in sightings if sighting.confidence >= _LEAST_CONFIDENCE]
     lines = join(clutter.without_counters(clutter.without_clocks(likely)))
     legible = filter(clutter.is_legible, clutter.without_watermarks(lines, duration))
-    texts = (text for group in shown_together(legible) for text in _texts(group, duration))
+    texts: list[ScreenText] = []
+    earlier: list[Line] = []
+    for group in shown_together(legible):
+        earlier = [line for line in earlier if line.last_seen >= group[0].first_seen]
+        texts += _texts(group, earlier, duration)
+        earlier += filter(clutter.says_something, group)
     return tuple(sorted(texts, key=lambda text: text.start))
 
 
-def _texts(lines: Sequence[Line], duration: float) -> Iterator[ScreenText]:
+def _texts(lines: Sequence[Line], earlier: Sequence[Line], duration: float) -> Iterator[ScreenText]:
+    """What lines that come and go together say, while the `earlier` are still on screen."""
     if not any(map(clutter.says_something, lines)):
         return
     page = [
@@ -40,7 +46,7 @@ def _texts(lines: Sequence[Line], duration: float) -> Iterator[ScreenText]:
         for paragraph in paragraphs(lines)
         if any(clutter.says_something(p.line) or clutter.is_figure(p.line) for p in paragraph)
     ]
-    title = headline(page) if page else None
+    title = headline(page, earlier) if page else None
     parts: list[tuple[list[Paragraph], bool]] = [(page, False)]
     if title is not None:
         parts = [(page[:title], False), (page[title:], True)]
