@@ -26,9 +26,7 @@ def without_clocks(sightings: Sequence[Sighting]) -> Iterator[Sighting]:
         text = _TIMECODE.sub(" ", sighting.text)
         if _CLOCK.search(text) and any(face.meets(sighting.box) for face in faces):
             text = _CLOCK.sub(" ", text)
-        if text == sighting.text:
-            yield sighting
-        elif _length(text) > _LONGEST_LABEL:
+        if _length(text) > (0 if text == sighting.text else _LONGEST_LABEL):
             yield replace(sighting, text=" ".join(text.split()))
 
 

@@ -59,7 +59,7 @@ def wording(paragraph: Paragraph) -> str:
 
 
 def headline(page: Sequence[Paragraph], earlier: Sequence[Line]) -> int | None:
-    """Which paragraph is the title, if these are a title card's. `earlier` lines are still shown."""
+    """Which paragraph is the title, if this is a card. The `earlier` lines are still shown."""
     heights = [max(item.box.height for item in paragraph) for paragraph in page]
     index = next(i for i, height in enumerate(heights) if height >= 0.8 * max(heights))
     title = page[index]
