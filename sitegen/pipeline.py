@@ -93,6 +93,7 @@ def describe(candidates: Iterator[Candidate], classifiers: Classifiers) -> Itera
             yield Described(
                 time=sample.time,
                 seconds=candidate.seconds,
+                variation=candidate.variation,
                 verdict=judge_in_time(sample, judge(features.removal[index], network), network),
                 pictorial=features.pictorial[index],
                 semantic=semantic[index],

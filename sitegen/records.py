@@ -66,6 +66,8 @@ class Candidate:
 
     sample: Sample
     seconds: float
+    variation: float
+    """How much the picture changes in those seconds: 0 if it is still, about 1 if wholly."""
 
 
 @dataclass(frozen=True)
@@ -84,6 +86,7 @@ class Described:
 
     time: float
     seconds: float
+    variation: float
     verdict: Verdict
     pictorial: Floats
     """(156,) colours, wavelet statistics and edge directions."""

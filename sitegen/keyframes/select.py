@@ -89,4 +89,6 @@ def _keyframes(views: Sequence[View], regions: Sequence[Floats]) -> list[View]:
 
 
 def _candidates(shots: Sequence[list[View]]) -> list[Candidate]:
-    return [Candidate(view.sample, view.seconds) for views in shots for view in views]
+    return [
+        Candidate(view.sample, view.seconds, view.variation) for views in shots for view in views
+    ]

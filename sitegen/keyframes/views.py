@@ -46,6 +46,8 @@ class View:
     """Coarse colours at unit contrast, and brightness, so that flicker moves it only a little."""
     clarity: float
     """Positive; higher for a frame that is sharp and settled."""
+    variation: float = 0.0
+    """The mean squared distance from its layout to those of the frames that it stands for."""
 
 
 def view_of(sample: Sample, seconds: float) -> View:
@@ -116,10 +118,17 @@ def revise_by_layout(views: Sequence[View], chosen: Sequence[int]) -> list[int]:
 def keep_only(views: Sequence[View], chosen: Sequence[int], vectors: Floats) -> list[View]:
     """The chosen views in time order, each with the seconds of those whose vector is nearest."""
     kept = sorted(chosen)
-    heirs = squared_distances(vectors, vectors[kept]).argmin(axis=1)
-    heirs[kept] = range(len(kept))
-    totals = np.bincount(heirs, [view.seconds for view in views])
-    return [replace(views[i], seconds=float(total)) for i, total in zip(kept, totals, strict=True)]
+    nearest = squared_distances(vectors, vectors[kept]).argmin(axis=1)
+    nearest[kept] = range(len(kept))
+    layouts = np.array([view.layout for view in views])
+    offsets = layouts - layouts[kept][nearest]
+    seconds, variations = np.array([(view.seconds, view.variation) for view in views]).T
+    totals = np.bincount(nearest, seconds)
+    means = np.bincount(nearest, seconds * (variations + np.vecdot(offsets, offsets))) / totals
+    return [
+        replace(views[index], seconds=total, variation=mean)
+        for index, total, mean in zip(kept, totals.tolist(), means.tolist(), strict=True)
+    ]
 
 
 def seconds_and_clarity(views: Sequence[View]) -> tuple[Floats, Floats]:

@@ -1,4 +1,4 @@
-"""How alike two keyframes are, from 0 to 1. This takes the place of eq. 8 by default.
+"""How alike two keyframes are. This takes the place of eq. 8 by default.
 
 There are two questions. Whether they are the same view decides what is a repeat. How far one can
 stand for the other, as any two shots of a football match can, decides the coarse levels.
@@ -29,16 +29,18 @@ FAINTEST_TEXTURE = 0.003  # In luma from 0 to 1. Below this lies the codec's noi
 EMBEDDING_WEIGHT = 0.35
 SUBJECT_COLOUR_WEIGHT = 0.1
 UNRELATED = 0.8  # The usual squared distance between pictures that have nothing in common.
+LEAST_VARIATION = 0.15  # Even a still picture differs from its keyframe in ways that go unmeasured.
 
 SAME_SHOT = 0.5  # What differs within a shot is mostly movement, so it counts for less.
 
 
 @dataclass(frozen=True, eq=False)
 class Looks:
-    """Keyframes as (n, d) points in two spaces, and the (n,) numbers of their shots."""
+    """Keyframes as (n, d) points in two spaces, with their (n,) variations and shot numbers."""
 
     views: Doubles
     subjects: Doubles
+    variations: Doubles
     shots: NDArray[np.intp]
 
 
@@ -56,7 +58,7 @@ def looks_of(frames: Sequence[Described], shots: Sequence[int]) -> Looks:
         (EMBEDDING_WEIGHT, np.array([frame.embedding for frame in frames])),
         (SUBJECT_COLOUR_WEIGHT, colours),
     )
-    return Looks(views, subjects, np.array(shots))
+    return Looks(views, subjects, np.array([frame.variation for frame in frames]), np.array(shots))
 
 
 def same_view(looks: Looks, index: int, others: slice | list[int]) -> Doubles:
@@ -65,18 +67,22 @@ def same_view(looks: Looks, index: int, others: slice | list[int]) -> Doubles:
 
 
 def same_subject(looks: Looks, index: int, others: slice | list[int]) -> Doubles:
-    """The like, but it falls in step with the distance, so that a distant likeness still counts."""
+    """How much nearer one keyframe is than an unrelated one to what each of the others stands for.
+
+    That is a stretch of video, whose frames lie around its keyframe. The more they vary, the less
+    any one picture can show of them, so a steady shot gains more from its keyframe than a busy one.
+    """
     squared = _squared_distances(looks.subjects, looks.shots, index, others)
-    return np.maximum(1 - squared / UNRELATED, 0)
+    around = LEAST_VARIATION + looks.variations[others]
+    return np.maximum(np.sqrt(UNRELATED + around) - np.sqrt(squared + around), 0)
 
 
 def _squared_distances(
     points: Doubles, shots: NDArray[np.intp], index: int, others: slice | list[int]
 ) -> Doubles:
     point, rest = points[index], points[others]
-    squared: Doubles = (np.vecdot(rest, rest) - 2 * np.vecdot(rest, point) + point @ point).round(
-        12
-    )
+    squared: Doubles = np.vecdot(rest, rest) - 2 * np.vecdot(rest, point) + point @ point
+    squared = squared.round(12)  # So that equal pictures are exactly 0 apart.
     squared[shots[others] == shots[index]] *= SAME_SHOT
     return squared
 

@@ -15,7 +15,7 @@ from sitegen.store.findings import Basis
 from sitegen.summary import Summary
 from sitegen.video.cuts import COPY_VERSION, Cut
 
-ANALYSIS_VERSION = 1
+ANALYSIS_VERSION = 2
 """Raised whenever the same master and settings would give another summary."""
 
 CACHE_TAG = "CACHEDIR.TAG"  # Backup programs pass over a folder that holds this.

@@ -10,10 +10,10 @@ from tests.manual import ROOT
 
 ADVICE = "The analysis has changed: raise ANALYSIS_VERSION in cache.py, and record it here."
 RECORDED = {
-    "version": 1,
+    "version": 2,
     "weights": "b583fe1d9fedd32c615bce3f",
     "shots": [0, 1, 3, 7, 10],
-    "keyframes": [(0, 5), (3, 1), (4, 2), (5, 4), (7, 3), (9, 0)],
+    "keyframes": [(0, 5), (3, 1), (4, 3), (5, 2), (7, 4), (9, 0)],
     "removed": ["black"],
     "default level": 3,
 }

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from sitegen.keyframes import select
 from sitegen.keyframes.select import pick_keyframes
+from sitegen.keyframes.views import view_of
 from sitegen.records import Sample, Transition
 
 BLACK = np.full((96, 128, 3), 10, dtype=np.uint8)
@@ -86,6 +87,24 @@ def test_a_wandering_take_has_a_keyframe_for_each_view_and_none_between(film, vi
 def test_both_pictures_of_a_missed_boundary_get_a_keyframe_and_their_own_seconds():
     events = [*take([scene(1)] * 18 + [scene(2)] * 2), Transition(10, 10)]
     assert [keyframe.seconds for keyframe in pick_keyframes(events)] == [9, 1]
+
+
+def test_variation_is_the_mean_squared_distance_of_the_frames_from_their_keyframe():
+    pictures = [np.roll(scene(1), shift, axis=1) for shift in (0, 1, 2, 4, 5, 6, 8)]
+    [keyframe] = pick_keyframes([*take(pictures), Transition(3.5, 3.5)])
+    layouts = np.array([view_of(each, 1).layout for each in take(pictures)])
+    squares = ((layouts - view_of(keyframe.sample, 1).layout) ** 2).sum(axis=1)
+    assert keyframe.variation == pytest.approx(squares.mean(), rel=1e-4)
+    assert keyframe.variation > 0.005
+
+
+def test_variation_is_carried_through_a_long_shot():
+    def variation(samples):
+        pictures = [np.roll(scene(1), 3 * (index % 3), axis=1) for index in range(samples)]
+        [keyframe] = pick_keyframes(take(pictures))
+        return keyframe.variation
+
+    assert variation(5 * select.STRETCH) == pytest.approx(variation(select.STRETCH), rel=0.05)
 
 
 def test_a_dim_scene_is_not_taken_for_a_bad_frame():

@@ -18,6 +18,7 @@ def frame(time, view=0, *, seconds=1.0, reason=None, junk=0.0, informativeness=0
     return Described(
         time=time,
         seconds=seconds,
+        variation=0.0,
         verdict=Verdict(reason, junk, informativeness),
         pictorial=pictorial.astype(np.float32),
         semantic=look.dirichlet(np.ones(3)).astype(np.float32),

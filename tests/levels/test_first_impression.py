@@ -29,7 +29,7 @@ def slide(heading, *lines, paper=255, ink="black"):
 
 def described(pictures, seconds=3.0):
     candidates = (
-        Candidate(Sample(seconds * (place + 0.5), sample(picture), 0, bytes), seconds)
+        Candidate(Sample(seconds * (place + 0.5), sample(picture), 0, bytes), seconds, 0)
         for place, picture in enumerate(pictures)
     )
     return tuple(describe(candidates, SHIPPED))

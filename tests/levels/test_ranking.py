@@ -1,7 +1,7 @@
 """The default hierarchy and the default level."""
 
 from dataclasses import replace
-from math import exp, log
+from math import exp, log, sqrt
 
 import numpy as np
 import pytest
@@ -23,9 +23,10 @@ def shown(views, seconds=None, count=None):
     return [place for place, key in enumerate(levels.keyframes) if key.last_level >= level]
 
 
-def on_a_line(*places, shots=None):
+def on_a_line(*places, shots=None, variations=None):
     points = np.array(places, float)[:, None]
-    return Looks(points, points / 5, np.array(shots or range(len(places))))
+    variations = np.zeros(len(places)) if variations is None else variations
+    return Looks(points, points / 5, variations, np.array(shots or range(len(places))))
 
 
 def test_likeness_by_hand():
@@ -43,11 +44,16 @@ def test_likeness_by_hand():
         + measure.LAYOUT_WEIGHT * (0.2**2 + 0.6**2)
         + measure.SEMANTIC_WEIGHT * 2
     )
-    looks = looks_of([first, second, second], shots=[0, 0, 1])
+    looks = looks_of([first, replace(second, variation=0.3), second], shots=[0, 0, 1])
     expected = [1, exp(-squared * measure.SAME_SHOT), exp(-squared)]
     assert same_view(looks, 0, [0, 1, 2]) == pytest.approx(expected)
     squared = 2 * (measure.EMBEDDING_WEIGHT + measure.SUBJECT_COLOUR_WEIGHT)
-    expected = [1, 1 - squared * measure.SAME_SHOT / measure.UNRELATED, 0]
+    least, unrelated = measure.LEAST_VARIATION, measure.UNRELATED
+    expected = [
+        sqrt(unrelated + least) - sqrt(least),
+        sqrt(unrelated + least + 0.3) - sqrt(squared * measure.SAME_SHOT + least + 0.3),
+        0,
+    ]
     assert same_subject(looks, 0, [0, 1, 2]) == pytest.approx(expected)
 
 
@@ -56,8 +62,11 @@ def test_each_pick_gains_most_among_those_of_its_kind(seed, count):
     rng = np.random.default_rng(seed)
     places, seconds = rng.uniform(0, 5, count), rng.uniform(0.1, 9, count)
     squares = (places[:, None] - places) ** 2
-    table = np.maximum(1 - squares / 25 / measure.UNRELATED, 0)
-    picks = rank(on_a_line(*places), seconds, {})
+    variations = rng.uniform(0, 0.5, count)
+    around = measure.LEAST_VARIATION + variations
+    table = -np.sqrt(np.minimum(squares / 25, measure.UNRELATED) + around)
+    table += np.sqrt(measure.UNRELATED + around)
+    picks = rank(on_a_line(*places, variations=variations), seconds, {})
     assert sorted(pick.index for pick in picks) == list(range(count))
     assert [pick.is_new for pick in picks] == sorted((pick.is_new for pick in picks), reverse=True)
     covered, seen = np.zeros((2, count))
@@ -76,6 +85,12 @@ def test_the_typical_keyframe_stands_for_its_group():
 
 def test_coarse_levels_keep_what_lasts():
     assert shown([1, 2, 3, 4], seconds=[1, 20, 2, 9], count=2) == [1, 3]
+
+
+def test_a_steady_shot_comes_before_a_slightly_longer_one_that_no_picture_sums_up():
+    frames, shots = film([1, 2], seconds=[5, 4])
+    frames[0] = replace(frames[0], variation=0.4)
+    assert [key.last_level for key in arrange(frames, shots, False).keyframes] == [0, 1]
 
 
 def test_a_view_that_keeps_returning_outweighs_one_longer_shot():
