@@ -7,12 +7,12 @@ from pathlib import Path
 
 from sitegen.classifiers.weights import Classifiers, load_classifiers
 from sitegen.keyframes.select import pick_keyframes
-from sitegen.postprocess.cards import page_of
+from sitegen.postprocess.cards import card_miniature
 from sitegen.postprocess.features import measure
 from sitegen.postprocess.highlights import appeal
 from sitegen.postprocess.levels import arrange
 from sitegen.postprocess.removal import judge, judge_in_time
-from sitegen.postprocess.snow import with_moments
+from sitegen.postprocess.snow import with_nearby_luma
 from sitegen.records import Analysis, Candidate, Described, Frames, Sample, Transition
 from sitegen.settings import AnalysisSettings
 from sitegen.shots.detect import find_transitions
@@ -29,7 +29,7 @@ def analyse(
     """Find the shots and their keyframes, and save those pictures' thumbnails in `folder`."""
     classifiers = load_classifiers(settings.weights)
     transitions: list[Transition] = []
-    events = _noting(transitions, find_transitions(with_moments(frames)))
+    events = _collecting(transitions, find_transitions(with_nearby_luma(frames)))
     candidates = saving_thumbnails(pick_keyframes(events), folder, threads)
     described = tuple(describe(candidates, classifiers))
     return Analysis(tuple(transitions), described)
@@ -74,9 +74,10 @@ def summarise_part(
     )
 
 
-def _noting(
+def _collecting(
     transitions: list[Transition], events: Iterable[Sample | Transition]
 ) -> Iterator[Sample | Transition]:
+    """Pass the events on, and add those that are transitions to the list."""
     for event in events:
         if isinstance(event, Transition):
             transitions.append(event)
@@ -84,6 +85,7 @@ def _noting(
 
 
 def describe(candidates: Iterator[Candidate], classifiers: Classifiers) -> Iterator[Described]:
+    """Judge and measure each candidate, so that its picture can be let go."""
     network, appearance = classifiers.network, classifiers.appearance
     while batch := list(islice(candidates, _BATCH)):
         features = measure([candidate.sample.picture for candidate in batch])
@@ -101,5 +103,7 @@ def describe(candidates: Iterator[Candidate], classifiers: Classifiers) -> Itera
                 embedding=appearance.embed(features.appearance[index]),
                 appeal=appeal(picture),
                 aspect=picture.shape[1] / picture.shape[0],
-                page=page_of(picture) if appearance.is_card(features.appearance[index]) else None,
+                card=card_miniature(picture)
+                if appearance.is_card(features.appearance[index])
+                else None,
             )

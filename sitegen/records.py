@@ -28,8 +28,8 @@ class Sample:
     thumbnail: Callable[[], bytes]
     """Encodes the whole frame for the site. It holds up to 0.5 MB, so let samples go early."""
     in_transition: bool = False
-    moment: Pixels | None = None
-    """(1 to 3, *LUMA_SHAPE) its own miniature, then those of an instant before and after."""
+    nearby_luma: Pixels | None = None
+    """(1 to 3, *LUMA_SHAPE) its own miniature, then those of frames just before and after."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,7 +100,7 @@ class Described:
     """How clear and well lit it is, from 0 to 1."""
     aspect: float
     """Width over height, inside any borders."""
-    page: Pixels | None
+    card: Pixels | None
     """A title card or a slide in miniature; None for any other picture."""
 
 

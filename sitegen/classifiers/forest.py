@@ -42,7 +42,7 @@ class Forest:
         votes = self.votes[nodes].sum(axis=1)
         return np.asarray(votes / votes.sum(axis=1, keepdims=True), np.float32)
 
-    def is_sound(self) -> bool:
+    def is_valid(self) -> bool:
         """Whether the arrays fit each other and the features, and every walk ends at a leaf."""
         count, width = self.right.size, self.combinations.size // FEATURE_COUNT
         forms = [(array.dtype, array.shape) for array in vars(self).values()]

@@ -30,7 +30,7 @@ class Network:
         odds = np.exp(scores - scores.max())
         return float(1 - odds[0] / odds.sum()), Reason(self.reasons[scores[1:].argmax()])
 
-    def is_sound(self) -> bool:
+    def is_valid(self) -> bool:
         """Whether the arrays fit each other and the features."""
         inputs = FEATURE_COUNT
         for layer in (self.first, self.second, self.output):

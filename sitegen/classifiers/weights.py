@@ -69,6 +69,6 @@ def _load(folder: Path, model: type[Model]) -> Model:
         raise SitegenError(f"{path}: {error.strerror}. Check the file, or {retrain}.") from error
     except (BadZipFile, KeyError, TypeError, ValueError) as error:
         raise wrong_form from error
-    if not loaded.is_sound():
+    if not loaded.is_valid():
         raise wrong_form
     return loaded

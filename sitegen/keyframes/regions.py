@@ -16,7 +16,7 @@ from sitegen.records import Floats, Pixels
 Indices = NDArray[np.intp]
 
 GRIDS = (8, 16)  # Cells a side at each resolution.
-COARSENESS = 0.06  # The dearest merge allowed, as a share of the picture's contrast.
+COARSENESS = 0.06  # The costliest merge allowed, as a share of the picture's contrast.
 LEAST_CONTRAST = 8.0  # Grey levels. Keeps the noise of a blank picture from forming regions.
 
 

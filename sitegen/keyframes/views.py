@@ -20,7 +20,7 @@ from sitegen.records import Floats, Pixels, Sample
 MINIATURE_SIDE = 32
 LAYOUT_SIDE = 8
 LEAST_CONTRAST = 5  # Grey levels. Keeps the noise of a blank picture from becoming its layout.
-RESTLESS_MOTION = 0.03  # This much halves a frame's clarity.
+BLURRING_MOTION = 0.03  # This much halves a frame's clarity.
 STILL_MOTION = 0.0005  # Less than any camera gives.
 FULL_DETAIL = 0.95
 
@@ -65,9 +65,9 @@ def view_of(sample: Sample, seconds: float) -> View:
     # Relative to brightness, or a flash would pass for the sharpest frame.
     sharpness = (cv2.norm(edges, cv2.NORM_L1) + 1) / edges.size / (brightness + 64)
     # The cap is for the first frame after a jump, whose motion says nothing of its blur.
-    restlessness = min(sample.motion / RESTLESS_MOTION, 2)
+    blur = min(sample.motion / BLURRING_MOTION, 2)
     layout = np.concatenate([cells, [brightness / 255]])
-    return View(sample, seconds, miniature, layout, sharpness / (1 + restlessness))
+    return View(sample, seconds, miniature, layout, sharpness / (1 + blur))
 
 
 def distinct_views(frames: Sequence[View]) -> list[View]:
@@ -104,7 +104,7 @@ def revise_by_layout(views: Sequence[View], chosen: Sequence[int]) -> list[int]:
     The thesaurus knows what regions there are, but hardly where. To it, most views of a monochrome
     film are the same few greys, and a colourful view that is cut up differently is a new one.
     """
-    distances = _distances_despite_sway(np.array([view.layout for view in views]))
+    distances = _distances_at_best_shift(np.array([view.layout for view in views]))
     longest_first = sorted(range(len(views)), key=lambda index: -views[index].seconds)
     held = [index for index in longest_first if views[index].seconds >= HELD_SECONDS]
     kept: list[int] = []
@@ -144,7 +144,7 @@ def _is_slide(view: View) -> bool:
     return bool(np.count_nonzero(steps <= 1) > steps.size / 2)
 
 
-def _distances_despite_sway(layouts: Floats) -> Floats:
+def _distances_at_best_shift(layouts: Floats) -> Floats:
     """Between every two layouts, where either may move by one cell to fit the other."""
     shifted = np.concatenate([layouts[:, shift] for shift in _shifts()])
     squares = squared_distances(shifted, layouts).reshape(-1, len(layouts), len(layouts)).min(0)

@@ -8,17 +8,17 @@ import numpy as np
 
 from sitegen.records import Described, Pixels
 
-PAGE_SIZE = (64, 48)
+CARD_SIZE = (64, 48)
 FAINTEST_INK = 16  # Levels of luma.
-LEAST_WRITING = 3  # Pixels of a page: a few letters.
+LEAST_WRITING = 3  # Pixels of a miniature: a few letters.
 READING_SECONDS = 1.25  # What goes by sooner is treated as any other picture.
 REMEMBERED = 64  # A card that returns after more others is new again.
 
 
-def page_of(picture: Pixels) -> Pixels:
+def card_miniature(picture: Pixels) -> Pixels:
     """An RGB card in grey, just large enough to tell its words from another's."""
     luma = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)
-    return np.asarray(cv2.resize(luma, PAGE_SIZE, interpolation=cv2.INTER_AREA), np.uint8)
+    return np.asarray(cv2.resize(luma, CARD_SIZE, interpolation=cv2.INTER_AREA), np.uint8)
 
 
 def group_cards(frames: Sequence[Described], shots: Sequence[int]) -> dict[int, int]:
@@ -30,16 +30,16 @@ def group_cards(frames: Sequence[Described], shots: Sequence[int]) -> dict[int, 
     by_shot: dict[int, int] = {}
     seen: deque[tuple[int, Pixels]] = deque(maxlen=REMEMBERED)
     for index, (frame, shot) in enumerate(zip(frames, shots, strict=True)):
-        if frame.page is None or frame.seconds < READING_SECONDS:
+        if frame.card is None or frame.seconds < READING_SECONDS:
             continue
         if shot not in by_shot:
-            repeated = (first for first, page in seen if _says_the_same(page, frame.page))
+            repeated = (first for first, card in seen if _says_the_same(card, frame.card))
             by_shot[shot] = next(repeated, index)
         firsts[index] = by_shot[shot]
         if firsts[index] == index:
-            seen.append((index, frame.page))
+            seen.append((index, frame.card))
     return firsts
 
 
-def _says_the_same(page: Pixels, other: Pixels) -> bool:
-    return bool(np.count_nonzero(cv2.absdiff(page, other) > FAINTEST_INK) < LEAST_WRITING)
+def _says_the_same(card: Pixels, other: Pixels) -> bool:
+    return bool(np.count_nonzero(cv2.absdiff(card, other) > FAINTEST_INK) < LEAST_WRITING)

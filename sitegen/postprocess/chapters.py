@@ -9,7 +9,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from sitegen.postprocess.likeness import Doubles, Looks
+from sitegen.postprocess.likeness import Doubles, Points
 from sitegen.postprocess.spans import Piece
 from sitegen.records import Described, Transition
 
@@ -34,7 +34,7 @@ Indices = NDArray[np.intp]
 def find_chapters(
     frames: Sequence[Described],
     pieces: Sequence[Piece],
-    looks: Looks,
+    points: Points,
     transitions: Collection[Transition],
     duration: float,
 ) -> list[int]:
@@ -49,7 +49,7 @@ def find_chapters(
     gaps = np.minimum((starts[1:] - ends[:-1]) / FULL_GAP, 1)
     lengths = {round(each.boundary, 3): each.end - each.start for each in transitions}
     fades = np.minimum([lengths.get(start, 0) / FULL_FADE for start in starts[1:].tolist()], 1)
-    mid_shot = (np.diff(looks.shots) == 0) & (gaps == 0)
+    mid_shot = (np.diff(points.shots) == 0) & (gaps == 0)
     prices = PRICE - GAP_DISCOUNT * gaps - FADE_DISCOUNT * fades + MID_SHOT_SURCHARGE * mid_shot
 
     # A tape of many short programmes may pass the limit, where junk parts them.
@@ -57,9 +57,9 @@ def find_chapters(
     most = int(np.clip(np.count_nonzero(gaps == 1) + 1, most, 2 * most))
     aspects = ASPECT_WEIGHT**0.5 * np.log([frame.aspect for frame in frames])
     weights = np.sqrt(seconds) / np.sqrt(seconds).mean()
-    sums = _running(np.column_stack([looks.subjects, aspects]) * weights[:, None])
-    openers = _best_division(sums, _running(weights), _running(seconds), np.pad(prices, 1), most)
-    return openers if len(openers) > 1 else []
+    sums = _running(np.column_stack([points.subjects, aspects]) * weights[:, None])
+    firsts = _best_division(sums, _running(weights), _running(seconds), np.pad(prices, 1), most)
+    return firsts if len(firsts) > 1 else []
 
 
 def _best_division(
@@ -97,9 +97,8 @@ def _likeliest_places(sums: Doubles, weights: Doubles, prices: Doubles) -> Indic
     inner = np.arange(1, last)
     before, after = np.maximum(inner - CONTEXT, 0), np.minimum(inner + CONTEXT, last)
     left, right = weights[inner] - weights[before], weights[after] - weights[inner]
-    step = (sums[inner] - sums[before]) / left[:, None] - (sums[after] - sums[inner]) / right[
-        :, None
-    ]
+    mean_before = (sums[inner] - sums[before]) / left[:, None]
+    step = mean_before - (sums[after] - sums[inner]) / right[:, None]
     gains = np.vecdot(step, step) * left * right / (left + right) - prices[inner]
     return np.sort([0, *inner[np.argsort(-gains.round(6), kind="stable")[:MOST_PLACES]], last])
 

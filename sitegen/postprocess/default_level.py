@@ -15,8 +15,8 @@ LEAST_SPREAD = 1e-6  # Eq. 12 would divide by zero where each group's costs are 
 def shown_first(picks: Sequence[Pick], groups: Iterable[Set[int]]) -> tuple[list[Pick], int]:
     """The picks with those of the default level in front, and that level.
 
-    It shows the best keyframe of each of the `groups`, and then each view once, or the most
-    telling of them if they are too many. Fisher's index parts the costs in two even where no
+    It shows the best keyframe of each of the `groups`, and then each view once, or the first
+    picked of them if they are too many. Fisher's index parts the costs in two even where no
     shot repeats another.
     """
     turns = {pick.index: turn for turn, pick in enumerate(picks)}
@@ -28,7 +28,7 @@ def shown_first(picks: Sequence[Pick], groups: Iterable[Set[int]]) -> tuple[list
 
 
 def fisher_index(costs: Sequence[float]) -> list[float]:
-    """Eq. 11-14: how well a stop at each of levels 0 to N-3 parts cheap merges from dear ones.
+    """Eq. 11-14: how well a stop at each of levels 0 to N-3 parts cheap merges from costly ones.
 
     As in eq. 13 and 14 the last cost is left out, and a spread is a sum of squares.
     """

@@ -9,7 +9,7 @@ from sitegen.postprocess.chapters import find_chapters
 from sitegen.postprocess.default_level import fisher_index, fisher_level, shown_first
 from sitegen.postprocess.hierarchy import Merge, merge_by_complete_link
 from sitegen.postprocess.highlights import choose_highlights
-from sitegen.postprocess.likeness import looks_of
+from sitegen.postprocess.likeness import points_of
 from sitegen.postprocess.ranking import merge_by_rank, rank
 from sitegen.postprocess.spans import Piece, split_shots, widen
 from sitegen.records import Described, Levels, Transition
@@ -30,8 +30,8 @@ def arrange(
     if all(reasons):
         found = ", ".join(dict.fromkeys(map(str, reasons)))
         warnings.append(f"The video seems to hold nothing but junk ({found}); one frame is kept.")
-        doubts = [frame.verdict.junk_probability for frame in described]
-        reasons[doubts.index(min(doubts))] = None
+        probabilities = [frame.verdict.junk_probability for frame in described]
+        reasons[probabilities.index(min(probabilities))] = None
 
     pieces = split_shots([frame.time for frame in described], shots)
     kept = [index for index, reason in enumerate(reasons) if not reason]
@@ -41,12 +41,12 @@ def arrange(
     spans = widen(own, [piece for piece, _ in junk], shots)
 
     shot_numbers = [span.shot for span in spans]
-    looks, cards = looks_of(frames, shot_numbers), group_cards(frames, shot_numbers)
+    points, cards = points_of(frames, shot_numbers), group_cards(frames, shot_numbers)
     doubtful = [i for i, frame in enumerate(frames) if frame.verdict.junk_probability > DOUBTFUL]
-    picks = rank(looks, [frame.seconds for frame in frames], cards, doubtful)
-    highlights = choose_highlights(frames, looks, picks, cards)
-    openers = find_chapters(frames, own, looks, transitions, shots[-1].end)
-    chapter_of = [bisect_right(openers, index) for index in range(len(frames))]
+    picks = rank(points, [frame.seconds for frame in frames], cards, doubtful)
+    highlights = choose_highlights(frames, points, picks, cards)
+    chapter_firsts = find_chapters(frames, own, points, transitions, shots[-1].end)
+    chapter_of = [bisect_right(chapter_firsts, index) for index in range(len(frames))]
 
     if as_published:
         merges = merge_by_complete_link(frames)
@@ -54,13 +54,13 @@ def arrange(
         # The paper's level stands, so a chapter that it leaves without a picture is given up.
         hidden = {merge.child for merge in merges[:default_level]}
         pictured = {number for index, number in enumerate(chapter_of) if index not in hidden}
-        openers = [index for index in openers if chapter_of[index] in pictured]
+        chapter_firsts = [index for index in chapter_firsts if chapter_of[index] in pictured]
     else:
         title = {index for index, first in cards.items() if first == next(iter(cards))}
-        chapters = (set(range(*ends)) for ends in pairwise([*openers, len(frames)]))
+        chapters = (set(range(*ends)) for ends in pairwise([*chapter_firsts, len(frames)]))
         picks, default_level = shown_first(picks, [title, *chapters])
-        merges = merge_by_rank(looks, picks, chapter_of)
-    divisions = [own[index].start for index in openers[1:]]
+        merges = merge_by_rank(points, picks, chapter_of)
+    divisions = [own[index].start for index in chapter_firsts[1:]]
     edges = [0.0, *divisions, shots[-1].end] if divisions else []
     return Levels(
         keyframes=_keyframes(spans, merges),
@@ -78,11 +78,15 @@ def arrange(
 
 
 def _keyframes(spans: Sequence[Piece], merges: Sequence[Merge]) -> tuple[Keyframe, ...]:
-    fates = {merge.child: (level, merge.parent) for level, merge in enumerate(merges)}
-    survivor = (len(merges), None)
+    hidden_at = {merge.child: (level, merge.parent) for level, merge in enumerate(merges)}
+    never_hidden = (len(merges), None)
     return tuple(
         Keyframe(
-            span.time, span.start, span.end, thumbnail_path(span.time), *fates.get(i, survivor)
+            span.time,
+            span.start,
+            span.end,
+            thumbnail_path(span.time),
+            *hidden_at.get(i, never_hidden),
         )
         for i, span in enumerate(spans)
     )

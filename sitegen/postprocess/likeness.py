@@ -35,7 +35,7 @@ SAME_SHOT = 0.5  # What differs within a shot is mostly movement, so it counts f
 
 
 @dataclass(frozen=True, eq=False)
-class Looks:
+class Points:
     """Keyframes as (n, d) points in two spaces, with their (n,) variations and shot numbers."""
 
     views: Doubles
@@ -44,7 +44,7 @@ class Looks:
     shots: NDArray[np.intp]
 
 
-def looks_of(frames: Sequence[Described], shots: Sequence[int]) -> Looks:
+def points_of(frames: Sequence[Described], shots: Sequence[int]) -> Points:
     """Histograms are compared by their roots (Hellinger's distance), and textures by ratio."""
     pictorial = np.array([frame.pictorial for frame in frames])
     colours = np.sqrt(pictorial[:, COLOURS])
@@ -58,29 +58,29 @@ def looks_of(frames: Sequence[Described], shots: Sequence[int]) -> Looks:
         (EMBEDDING_WEIGHT, np.array([frame.embedding for frame in frames])),
         (SUBJECT_COLOUR_WEIGHT, colours),
     )
-    return Looks(views, subjects, np.array([frame.variation for frame in frames]), np.array(shots))
+    return Points(views, subjects, np.array([frame.variation for frame in frames]), np.array(shots))
 
 
-def same_view(looks: Looks, index: int, others: slice | list[int]) -> Doubles:
+def same_view(points: Points, index: int, others: slice | list[int]) -> Doubles:
     """Of one keyframe to each of the others: 1 for the same picture, under 0.1 for unlike shots."""
-    return np.exp(-_squared_distances(looks.views, looks.shots, index, others))
+    return np.exp(-_squared_distances(points.views, points.shots, index, others))
 
 
-def same_subject(looks: Looks, index: int, others: slice | list[int]) -> Doubles:
+def same_subject(points: Points, index: int, others: slice | list[int]) -> Doubles:
     """How much nearer one keyframe is than an unrelated one to what each of the others stands for.
 
     That is a stretch of video, whose frames lie around its keyframe. The more they vary, the less
     any one picture can show of them, so a steady shot gains more from its keyframe than a busy one.
     """
-    squared = _squared_distances(looks.subjects, looks.shots, index, others)
-    around = LEAST_VARIATION + looks.variations[others]
+    squared = _squared_distances(points.subjects, points.shots, index, others)
+    around = LEAST_VARIATION + points.variations[others]
     return np.maximum(np.sqrt(UNRELATED + around) - np.sqrt(squared + around), 0)
 
 
 def _squared_distances(
-    points: Doubles, shots: NDArray[np.intp], index: int, others: slice | list[int]
+    space: Doubles, shots: NDArray[np.intp], index: int, others: slice | list[int]
 ) -> Doubles:
-    point, rest = points[index], points[others]
+    point, rest = space[index], space[others]
     squared: Doubles = np.vecdot(rest, rest) - 2 * np.vecdot(rest, point) + point @ point
     squared = squared.round(12)  # So that equal pictures are exactly 0 apart.
     squared[shots[others] == shots[index]] *= SAME_SHOT

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sitegen.postprocess.hierarchy import Merge
-from sitegen.postprocess.likeness import Doubles, Looks, same_subject, same_view
+from sitegen.postprocess.likeness import Doubles, Points, same_subject, same_view
 
 REACH = 128  # Keyframes to either side. A view that returns after more is new again.
 SAME_VIEW = 0.6  # The likeness at which a keyframe has nothing left to add.
@@ -27,28 +27,31 @@ class Pick:
     is_new: bool
 
 
-def weights_of(looks: Looks, seconds: Sequence[float]) -> Doubles:
+def weights_of(points: Points, seconds: Sequence[float]) -> Doubles:
     """Each keyframe's share of the root of its shot's length, so a long take drowns nothing."""
-    return np.asarray(seconds / np.sqrt(np.bincount(looks.shots, seconds)[looks.shots]))
+    return np.asarray(seconds / np.sqrt(np.bincount(points.shots, seconds)[points.shots]))
 
 
 def rank(
-    looks: Looks, seconds: Sequence[float], cards: Mapping[int, int], doubtful: Collection[int] = ()
+    points: Points,
+    seconds: Sequence[float],
+    cards: Mapping[int, int],
+    doubtful: Collection[int] = (),
 ) -> list[Pick]:
-    """Every keyframe, the most telling first. New views come before all repeats.
+    """Every keyframe, first those that show most of the video. New views come before all repeats.
 
     In judging what is new a keyframe weighs at least 1, so that a brief shot is not lost for
     being brief. The first pick of each group of `cards` is new, whatever it looks like.
     Nothing is gained by showing the `doubtful`, which are nearly junk.
     """
-    weights = weights_of(looks, seconds)
+    weights = weights_of(points, seconds)
     novelty_weights = np.maximum(np.sqrt(seconds), 1) / SAME_VIEW
     weights[list(doubtful)] = novelty_weights[list(doubtful)] = 0
     windows = [slice(max(index - REACH, 0), index + REACH + 1) for index in range(len(seconds))]
-    subjects = [same_subject(looks, index, window) for index, window in enumerate(windows)]
-    views = [same_view(looks, index, window) for index, window in enumerate(windows)]
+    subjects = [same_subject(points, index, window) for index, window in enumerate(windows)]
+    views = [same_view(points, index, window) for index, window in enumerate(windows)]
     covered, seen = np.zeros((2, len(seconds)))  # Each one's likeness to the picks, in both ways.
-    unread = set(cards.values())
+    unshown_cards = set(cards.values())
 
     def priority(index: int) -> tuple[bool, float, int]:
         """The least goes first. Rounding lets the earlier keyframe win a tie on any machine."""
@@ -56,7 +59,7 @@ def rank(
         gain = np.maximum(subjects[index] - covered[window], 0)
         unseen = np.maximum(np.minimum(views[index], SAME_VIEW) - seen[window], 0)
         novelty = float(unseen @ novelty_weights[window])
-        is_new = novelty >= LEAST_NOVELTY or cards.get(index) in unread
+        is_new = novelty >= LEAST_NOVELTY or cards.get(index) in unshown_cards
         return not is_new, -round(float(gain @ weights[window]), 9), index
 
     # Gains only shrink, so a stale entry need not be looked at until it comes to the top.
@@ -69,14 +72,14 @@ def rank(
             continue
         heapq.heappop(queue)
         picks.append(Pick(index, 1 - float(seen[index]), not is_repeat))
-        unread.discard(cards.get(index, -1))
+        unshown_cards.discard(cards.get(index, -1))
         window = windows[index]
         covered[window] = np.maximum(covered[window], subjects[index])
         seen[window] = np.maximum(seen[window], views[index])
     return picks
 
 
-def merge_by_rank(looks: Looks, picks: Sequence[Pick], chapters: Sequence[int]) -> list[Merge]:
+def merge_by_rank(points: Points, picks: Sequence[Pick], chapters: Sequence[int]) -> list[Merge]:
     """Hide the last pick first. A level costs the greatest difference of any hidden so far.
 
     A span goes to a neighbour in the same one of `chapters`, then to one in the same shot, then
@@ -90,9 +93,9 @@ def merge_by_rank(looks: Looks, picks: Sequence[Pick], chapters: Sequence[int]) 
         earlier, later = before[child], after[child]
         after[earlier], before[later] = later, earlier
         neighbours = [index for index in (earlier, later) if 0 <= index < count]
-        claims = same_view(looks, child, neighbours)
-        claims += looks.shots[neighbours] == looks.shots[child]
-        claims += [2 * (chapters[index] == chapters[child]) for index in neighbours]
+        scores = same_view(points, child, neighbours)
+        scores += points.shots[neighbours] == points.shots[child]
+        scores += [2 * (chapters[index] == chapters[child]) for index in neighbours]
         cost = max(cost, pick.difference)
-        merges.append(Merge(child, neighbours[claims.argmax()], cost))
+        merges.append(Merge(child, neighbours[scores.argmax()], cost))
     return merges

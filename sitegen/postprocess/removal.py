@@ -27,13 +27,13 @@ def judge_in_time(sample: Sample, verdict: Verdict, network: Network) -> Verdict
 
     What lasts is not snow. What does not last gets a second look, without any rolling bars.
     """
-    moment = sample.moment
-    if moment is None or len(moment) < 2:
+    lumas = sample.nearby_luma
+    if lumas is None or len(lumas) < 2:
         return verdict
     if verdict.reason is Reason.SNOW:
-        lasts = not snow.shares_nothing(moment)
+        lasts = not snow.shares_nothing(lumas)
         return replace(verdict, reason=None, junk_probability=0.0) if lasts else verdict
-    if verdict.reason is None and snow.flickers(moment) and snow.shares_nothing(moment):
+    if verdict.reason is None and snow.flickers(lumas) and snow.shares_nothing(lumas):
         second = judge(removal_features(snow.without_bars(sample.picture)), network)
         return second if second.reason is Reason.SNOW else verdict
     return verdict

@@ -17,34 +17,35 @@ SHARED = 0.3  # The correlation above which two frames show the same thing. Chan
 LEAST_FLICKER = 3  # Mean levels of luma.
 
 
-def with_moments(batches: Iterable[Frames]) -> Iterator[Frames]:
-    """The same frames, with each sample's `moment` filled in."""
+def with_nearby_luma(batches: Iterable[Frames]) -> Iterator[Frames]:
+    """The same frames, with each sample's `nearby_luma` filled in."""
     for batch in batches:
         times = np.array([sample.time for sample in batch.samples])
         own = np.searchsorted(batch.times, times)
         before = np.searchsorted(batch.times, times - APART_SECONDS, side="right") - 1
         after = np.searchsorted(batch.times, times + APART_SECONDS)
+        count = len(batch.times)
         samples = tuple(
-            replace(sample, moment=batch.luma[[i for i in places if 0 <= i < len(batch.times)]])
+            replace(sample, nearby_luma=batch.luma[[i for i in places if 0 <= i < count]])
             for sample, *places in zip(batch.samples, own, before, after, strict=True)
         )
         yield replace(batch, samples=samples)
 
 
-def flickers(moment: Pixels) -> bool:
+def flickers(lumas: Pixels) -> bool:
     """Whether the first miniature differs much from all the others. It is quick to tell."""
-    own, *others = moment
+    own, *others = lumas
     return all(cv2.norm(own, other, cv2.NORM_L1) > LEAST_FLICKER * own.size for other in others)
 
 
-def shares_nothing(moment: Pixels) -> bool:
+def shares_nothing(lumas: Pixels) -> bool:
     """Whether the first miniature has nothing in common with any of the others.
 
     Fine detail may have moved, since cameras pan and credits roll. Coarse shapes show through
     the noise of a weak signal.
     """
     for scale, match in ((4, np.vdot), (1, _best_match)):
-        own, *others = (_detail(luma, scale) for luma in moment)
+        own, *others = (_detail(luma, scale) for luma in lumas)
         if any(match(own, other) > SHARED for other in others):
             return False
     return True
@@ -70,6 +71,6 @@ def _detail(luma: Pixels, scale: int) -> Floats:
 
 
 def _best_match(detail: Floats, other: Floats) -> float:
-    """Their correlation at the best shift, since cameras pan and credits roll."""
+    """Their correlation at the best shift."""
     spectrum = np.fft.rfft2(detail) * np.fft.rfft2(other).conj()
     return float(np.fft.irfft2(spectrum, detail.shape).max())

@@ -35,27 +35,27 @@ def split_shots(times: Sequence[float], shots: Sequence[Shot]) -> list[Piece]:
 def widen(kept: Sequence[Piece], removed: Sequence[Piece], shots: Sequence[Shot]) -> list[Piece]:
     """The kept pieces, grown over the removed ones and over shots that have no keyframe.
 
-    Each of those goes to the nearest survivor: one of its own shot first, the earlier on a tie.
+    Each of those goes to the nearest kept piece: one of its own shot first, the earlier on a tie.
     """
     with_keyframes = {piece.shot for piece in (*kept, *removed)}
-    bare = [
+    without_keyframes = [
         Piece(number, (shot.start + shot.end) / 2, round(shot.start, 3), round(shot.end, 3))
         for number, shot in enumerate(shots)
         if number not in with_keyframes
     ]
     times = [piece.time for piece in kept]
 
-    def heir(orphan: Piece) -> int:
-        after = bisect_right(times, orphan.time)
+    def nearest_kept(spare: Piece) -> int:
+        after = bisect_right(times, spare.time)
         return min(
             (index for index in (after - 1, after) if 0 <= index < len(kept)),
-            key=lambda index: (kept[index].shot != orphan.shot, abs(times[index] - orphan.time)),
+            key=lambda index: (kept[index].shot != spare.shot, abs(times[index] - spare.time)),
         )
 
     widened = list(kept)
-    for orphan in (*removed, *bare):
-        index = heir(orphan)
+    for spare in (*removed, *without_keyframes):
+        index = nearest_kept(spare)
         piece = widened[index]
-        start, end = min(piece.start, orphan.start), max(piece.end, orphan.end)
+        start, end = min(piece.start, spare.start), max(piece.end, spare.end)
         widened[index] = Piece(piece.shot, piece.time, start, end)
     return widened

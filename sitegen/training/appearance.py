@@ -41,7 +41,7 @@ PICTURES = (
 )
 
 
-def teach(stills: Sequence[Pixels]) -> Floats:
+def teacher_embeddings(stills: Sequence[Pixels]) -> Floats:
     """The teacher's embedding of each picture, at unit length."""
     import torch
     from transformers import AutoModel
@@ -67,10 +67,10 @@ def fit(stills: Sequence[Pixels], taught: Floats) -> Appearance:
 
     is_card = np.arange(4 * len(stills)) % 2 == 0
     drawn = (_drawn(stills[index // 4], card, rng) for index, card in enumerate(is_card.tolist()))
-    lessons = np.vstack([(_features(drawn) - mean) / deviation, standard])
+    inputs = np.vstack([(_features(drawn) - mean) / deviation, standard])
     finder = MLPClassifier((32,), alpha=0.1, random_state=0)
     for _ in range(12):
-        finder.partial_fit(lessons, np.pad(is_card, (0, len(standard))), classes=[False, True])
+        finder.partial_fit(inputs, np.pad(is_card, (0, len(standard))), classes=[False, True])
     layers = (np.vstack(pair) for pair in zip(finder.coefs_, finder.intercepts_, strict=True))
     return Appearance(mean, deviation, projection, *layers)
 
@@ -120,7 +120,7 @@ def main() -> None:
     parser.add_argument("stills", type=Path)
     paths = sorted(parser.parse_args().stills.rglob("*"))
     stills = [read_picture(path) for path in paths if path.suffix.lower() in PICTURE_SUFFIXES]
-    save(fit(stills, teach(stills)), SHIPPED)
+    save(fit(stills, teacher_embeddings(stills)), SHIPPED)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The brushes with which training examples are drawn. Places and sizes are shares of a picture."""
+"""Drawing tools for training examples. Places and sizes are shares of a picture."""
 
 import string
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""The network's lessons: real pictures, and junk and content that are made from them."""
+"""What the junk network learns from: real pictures, and junk and content made from them."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -53,13 +53,13 @@ RECIPES = (
     Recipe(made_junk.burnt_out, Reason.BURNT_OUT, 3),
     Recipe(made_junk.unfocused, Reason.UNFOCUSED, 6),
 )
-_LOTS = [recipe for recipe in RECIPES for _ in range(recipe.weight)]
+_WEIGHTED_RECIPES = [recipe for recipe in RECIPES for _ in range(recipe.weight)]
 
 
 def made_example(still: Pixels, rng: Generator) -> tuple[Pixels, Reason | None]:
     """A picture at the working size, and why it should be removed, if it should."""
     while True:
-        recipe = pick(rng, _LOTS)
+        recipe = pick(rng, _WEIGHTED_RECIPES)
         picture = recipe.make(wear.reframed(still, rng), rng)
         if recipe.reason or contrast(picture) >= LEAST_CONTRAST:
             return worn(picture, recipe.reason, rng), recipe.reason

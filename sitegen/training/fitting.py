@@ -17,7 +17,7 @@ HIDDEN_UNITS = (160, 80)
 EPOCHS = 40
 TREES = 100
 SMALLEST_LEAF = 0.0015  # Of the examples, which also bounds the size of the weights.
-VIEWS = 12
+SUBSETS = 12
 
 Classes = NDArray[np.intp]
 
@@ -49,7 +49,7 @@ def fit_network(features: Floats, classes: Classes, progress: Callable[[float], 
 
 def fit_forest(features: Floats, classes: Classes) -> Forest:
     """Bagged CART trees. Classes follow the order of `SCENES`, and all three must occur."""
-    combinations = _telling_combinations(features, classes)
+    combinations = _class_score_combinations(features, classes)
     model = RandomForestClassifier(
         TREES,
         max_features=3,
@@ -60,17 +60,19 @@ def fit_forest(features: Floats, classes: Classes) -> Forest:
     return plain_forest(model.fit(features @ combinations, classes), combinations)
 
 
-def _telling_combinations(features: Floats, classes: Classes) -> Floats:
-    """(features, 3 × VIEWS): each class's logistic score, from random halves of the features."""
+def _class_score_combinations(features: Floats, classes: Classes) -> Floats:
+    """(features, 3 × SUBSETS): each class's logistic score, from random halves of the features."""
     rng = np.random.default_rng(0)
     deviation = features.std(axis=0) + 1e-3
     standard = (features - features.mean(axis=0)) / deviation
-    views = np.zeros((len(deviation), VIEWS, len(SCENES)), np.float32)
-    for view in range(VIEWS):
+    weights = np.zeros((len(deviation), SUBSETS, len(SCENES)), np.float32)
+    for subset in range(SUBSETS):
         seen = rng.random(len(deviation)) < 0.5
         model = LogisticRegression(C=0.004, class_weight="balanced", tol=1e-3, max_iter=1000)
-        views[seen, view] = model.fit(standard[:, seen], classes).coef_.T / deviation[seen, None]
-    return views.reshape(len(deviation), -1)
+        weights[seen, subset] = (
+            model.fit(standard[:, seen], classes).coef_.T / deviation[seen, None]
+        )
+    return weights.reshape(len(deviation), -1)
 
 
 def plain_forest(model: RandomForestClassifier, combinations: Floats) -> Forest:

@@ -1,4 +1,4 @@
-"""Generated junk. Each maker takes a real picture, if only for its shape, and a source of luck."""
+"""Generated junk. Each function takes a real picture, if only for its shape."""
 
 import cv2
 import numpy as np

@@ -50,10 +50,10 @@ def train(kind: Literal["junk", "scenes"], pictures: Path, output: Path, progres
 
 def _learn_junk(given: Sequence[Labelled], progress: Progress) -> tuple[Network, str]:
     rows, labels, sources = [], [], []
-    for lesson in _junk_lessons(given, _part(progress, 0, 0.6)):
-        rows.append(removal_features(lesson.picture))
-        labels.append((KEEP, *JUNK).index(lesson.label))
-        sources.append(lesson.source)
+    for example in _junk_examples(given, _part(progress, 0, 0.6)):
+        rows.append(removal_features(example.picture))
+        labels.append((KEEP, *JUNK).index(example.label))
+        sources.append(example.source)
     features, classes = np.array(rows), np.array(labels)
     held = _folds(sources) == 1  # The largest source, in fold 0, is left to learn from.
     test = UNTESTED
@@ -68,7 +68,7 @@ def _learn_junk(given: Sequence[Labelled], progress: Progress) -> tuple[Network,
     return fit_network(features, classes, _part(progress, 0.78, 1)), test
 
 
-def _junk_lessons(given: Sequence[Labelled], progress: Progress) -> Iterator[Labelled]:
+def _junk_examples(given: Sequence[Labelled], progress: Progress) -> Iterator[Labelled]:
     """Each picture as it is, and then examples made from it."""
     rng = np.random.default_rng(0)
     copies = min(EXAMPLES_A_PICTURE, MOST_EXAMPLES // len(given) + 1)
@@ -86,7 +86,7 @@ def _junk_lessons(given: Sequence[Labelled], progress: Progress) -> Iterator[Lab
 
 def _learn_scenes(given: Sequence[Labelled], progress: Progress) -> tuple[Forest, str]:
     rng = np.random.default_rng(0)
-    features = np.array([_scene_lessons(item.picture, rng) for item in given])
+    features = np.array([_scene_examples(item.picture, rng) for item in given])
     classes = np.array([SCENES.index(item.label) for item in given])
 
     def fit(chosen: Classes) -> Forest:
@@ -104,7 +104,7 @@ def _learn_scenes(given: Sequence[Labelled], progress: Progress) -> tuple[Forest
     return fit(np.arange(len(given))), _scene_report(classes[tested], guesses[tested])
 
 
-def _scene_lessons(picture: Pixels, rng: np.random.Generator) -> Floats:
+def _scene_examples(picture: Pixels, rng: np.random.Generator) -> Floats:
     """Features of the picture, of a part of it, and of a part aged to look like old film."""
     aged = wear.recorded(wear.faded(wear.reframed(picture, rng), rng), rng, most_noise=5)
     versions = [picture, wear.reframed(picture, rng), aged]

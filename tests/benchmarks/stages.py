@@ -40,7 +40,7 @@ def measure(video, folder):
         copies = {folder / "video.mp4": Cut()}
         reading = read_video(video, list, copies, settings.copy, lambda _: None, 1)
     with stage("shots"):
-        events = list(pipeline.find_transitions(pipeline.with_moments(reading.result)))
+        events = list(pipeline.find_transitions(pipeline.with_nearby_luma(reading.result)))
     with stage("keyframes"):
         candidates = list(pipeline.pick_keyframes(events))
     with stage("thumbnails"):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from sitegen.postprocess.removal import judge_in_time
-from sitegen.postprocess.snow import with_moments
+from sitegen.postprocess.snow import with_nearby_luma
 from sitegen.records import Frames, Sample
 from sitegen.summary import Reason
 from sitegen.video.reading import read_frames
@@ -37,7 +37,7 @@ def samples_of(scene, path, crf=23):
             picture = np.ascontiguousarray(scene(step).clip(0, 255), np.uint8)
             film.mux(stream.encode(av.VideoFrame.from_ndarray(picture)))
         film.mux(stream.encode())
-    return [sample for batch in with_moments(read_frames(path)) for sample in batch.samples]
+    return [sample for batch in with_nearby_luma(read_frames(path)) for sample in batch.samples]
 
 
 def reasons(samples):
@@ -81,9 +81,9 @@ def test_what_looks_like_snow_but_lasts_stays(down, across, tmp_path):
     assert reasons(samples) == {None}
 
 
-def test_a_moment_holds_only_the_frames_that_there_are():
+def test_only_nearby_frames_that_exist_are_kept():
     luma = np.arange(9, dtype=np.uint8).reshape(-1, 1, 1)
     samples = tuple(Sample(index / 20, TEMPLE, 0, bytes) for index in (0, 4, 8))
-    (batch,) = with_moments([Frames(np.arange(9) / 20, luma, luma, samples)])
-    moments = [sample.moment.ravel().tolist() for sample in batch.samples]
-    assert moments == [[0, 2], [4, 2, 6], [8, 6]]
+    (batch,) = with_nearby_luma([Frames(np.arange(9) / 20, luma, luma, samples)])
+    nearby = [sample.nearby_luma.ravel().tolist() for sample in batch.samples]
+    assert nearby == [[0, 2], [4, 2, 6], [8, 6]]

@@ -26,7 +26,7 @@ def frame(time, view=0, *, seconds=1.0, reason=None, junk=0.0, informativeness=0
         embedding=(embedding / np.linalg.norm(embedding)).astype(np.float32),
         appeal=1.0,
         aspect=4 / 3,
-        page=None,
+        card=None,
     )
 
 

@@ -69,7 +69,7 @@ def test_rolling_credits_are_one_card():
 
 def test_photographs_are_not_cards():
     pictures = [*VIEWS, FLOWER, TEMPLE * 0.2, TEMPLE * 0.2 + 150]
-    assert [frame.page is None for frame in described(pictures)] == [True] * len(pictures)
+    assert [frame.card is None for frame in described(pictures)] == [True] * len(pictures)
 
 
 def test_the_title_is_shown_though_the_page_is_full():
@@ -80,7 +80,7 @@ def test_the_title_is_shown_though_the_page_is_full():
         return levels.keyframes[0].last_level >= levels.default_level
 
     assert not title_is_shown()
-    frames[0] = replace(frames[0], page=described([TITLE])[0].page)
+    frames[0] = replace(frames[0], card=described([TITLE])[0].card)
     assert title_is_shown()
 
 

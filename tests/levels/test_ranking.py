@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from sitegen.postprocess import likeness as measure
 from sitegen.postprocess.default_level import MOST_SHOWN
 from sitegen.postprocess.levels import arrange
-from sitegen.postprocess.likeness import Looks, looks_of, same_subject, same_view
+from sitegen.postprocess.likeness import Points, points_of, same_subject, same_view
 from sitegen.postprocess.ranking import REACH, Pick, merge_by_rank, rank
 from tests.levels.frames import film, frame
 
@@ -24,9 +24,9 @@ def shown(views, seconds=None, count=None):
 
 
 def on_a_line(*places, shots=None, variations=None):
-    points = np.array(places, float)[:, None]
+    line = np.array(places, float)[:, None]
     variations = np.zeros(len(places)) if variations is None else variations
-    return Looks(points, points / 5, variations, np.array(shots or range(len(places))))
+    return Points(line, line / 5, variations, np.array(shots or range(len(places))))
 
 
 def test_likeness_by_hand():
@@ -44,9 +44,9 @@ def test_likeness_by_hand():
         + measure.LAYOUT_WEIGHT * (0.2**2 + 0.6**2)
         + measure.SEMANTIC_WEIGHT * 2
     )
-    looks = looks_of([first, replace(second, variation=0.3), second], shots=[0, 0, 1])
+    points = points_of([first, replace(second, variation=0.3), second], shots=[0, 0, 1])
     expected = [1, exp(-squared * measure.SAME_SHOT), exp(-squared)]
-    assert same_view(looks, 0, [0, 1, 2]) == pytest.approx(expected)
+    assert same_view(points, 0, [0, 1, 2]) == pytest.approx(expected)
     squared = 2 * (measure.EMBEDDING_WEIGHT + measure.SUBJECT_COLOUR_WEIGHT)
     least, unrelated = measure.LEAST_VARIATION, measure.UNRELATED
     expected = [
@@ -54,7 +54,7 @@ def test_likeness_by_hand():
         sqrt(unrelated + least + 0.3) - sqrt(squared * measure.SAME_SHOT + least + 0.3),
         0,
     ]
-    assert same_subject(looks, 0, [0, 1, 2]) == pytest.approx(expected)
+    assert same_subject(points, 0, [0, 1, 2]) == pytest.approx(expected)
 
 
 @given(st.integers(0, 1000), st.integers(1, 15))
@@ -134,6 +134,6 @@ def test_a_long_tape_shows_what_a_person_can_take_in():
     ids=["like the earlier", "like the later", "same shot first"],
 )
 def test_a_span_passes_to_the_nearer_neighbour(places, shots, parent):
-    looks = on_a_line(*places, shots=shots)
-    first = merge_by_rank(looks, [Pick(index, 1, True) for index in (0, 2, 1)], [0, 0, 0])[0]
+    points = on_a_line(*places, shots=shots)
+    first = merge_by_rank(points, [Pick(index, 1, True) for index in (0, 2, 1)], [0, 0, 0])[0]
     assert (first.child, first.parent) == (1, parent)

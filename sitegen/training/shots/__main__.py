@@ -15,7 +15,7 @@ from threadpoolctl import threadpool_limits
 
 from sitegen.shots.networks import WEIGHTS
 from sitegen.training.shots.fitting import save, train
-from sitegen.training.shots.lessons import make_lessons
+from sitegen.training.shots.labelled import make_footage
 from sitegen.training.shots.scoring import score_held_out
 from sitegen.training.shots.sources import read_set, read_still
 
@@ -35,10 +35,10 @@ def main() -> None:
     stills = [read_still(path) for path in sorted(args.stills.rglob("*.jpg"))]
     sets = [read_set(folder) for folder in args.sets]
     with threadpool_limits(1):  # Sums, and so the weights, would vary with the cores.
-        lessons = [make_lessons(videos, stills, args.reels // len(sets)) for videos in sets]
-        save(train([lesson for each in lessons for own in each for lesson in own]), args.output)
+        footage = [make_footage(videos, stills, args.reels // len(sets)) for videos in sets]
+        save(train([labelled for each in footage for own in each for labelled in own]), args.output)
         if args.held_out:
-            for folder, folds in zip(args.sets, score_held_out(sets, lessons), strict=True):
+            for folder, folds in zip(args.sets, score_held_out(sets, footage), strict=True):
                 each = ", ".join(f"{fold.f1:.3f}" for fold in folds)
                 print(f"{folder}: {sum(folds[1:], folds[0])}. Each fold: {each}")
 

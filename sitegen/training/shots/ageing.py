@@ -47,6 +47,5 @@ def aged(
     size = CHROMA_SHAPE[1], CHROMA_SHAPE[0] * count
     small = cv2.resize(reel.reshape(-1, WIDTH, 3), size, interpolation=cv2.INTER_AREA)
     chroma = small.reshape(count, *CHROMA_SHAPE, 3)[..., 1:].transpose(0, 3, 1, 2)
-    return (luma + 16.5).clip(0, 255).astype(np.uint8), (chroma + 128.5).clip(0, 255).astype(
-        np.uint8
-    )
+    luma, chroma = (luma + 16.5).clip(0, 255), (chroma + 128.5).clip(0, 255)
+    return luma.astype(np.uint8), chroma.astype(np.uint8)

@@ -17,13 +17,10 @@ from sitegen.training.shots.examples import (
     gradual_examples,
     screen_examples,
 )
-from sitegen.training.shots.lessons import Lesson
+from sitegen.training.shots.labelled import Labelled
 
-SCHEDULE = [
-    (2e-3, 0.5),
-    (6e-4, 0.3),
-    (1e-4, 0.2),
-]  # Learning rates, and their shares of the epochs.
+# Learning rates, and their shares of the epochs.
+SCHEDULE = [(2e-3, 0.5), (6e-4, 0.3), (1e-4, 0.2)]
 
 
 @dataclass(frozen=True)
@@ -38,10 +35,10 @@ SCREEN = Recipe((48, 16), penalty=0.1, epochs=10)
 GRADUAL = Recipe((128, 48), penalty=0.1, epochs=20)
 
 
-def train(lessons: list[Lesson]) -> Networks:
-    cut = _fit(cut_examples(lessons), CUT)
-    screen = _fit(screen_examples(lessons[::2]), SCREEN)
-    return Networks(cut, screen, _fit(gradual_examples(lessons, screen), GRADUAL))
+def train(footage: list[Labelled]) -> Networks:
+    cut = _fit(cut_examples(footage), CUT)
+    screen = _fit(screen_examples(footage[::2]), SCREEN)
+    return Networks(cut, screen, _fit(gradual_examples(footage, screen), GRADUAL))
 
 
 def _fit(examples: Iterable[Examples], recipe: Recipe) -> Network:

@@ -18,9 +18,9 @@ from sitegen.training.shots.clips import (
     log_uniform,
     wander,
 )
+from sitegen.training.shots.disturbances import DISTURBANCES
 from sitegen.training.shots.effects import EFFECTS, Effect, blend, dissolve
 from sitegen.training.shots.made_shots import plain_shot, real_shot, screen_shot, still_shot
-from sitegen.training.shots.mishaps import MISHAPS
 from sitegen.training.shots.sources import Take
 
 RATES = {1: 0.02, 5: 0.05, 8: 0.03, 10: 0.05, 12.5: 0.05, 16: 0.05, 25: 0.55, 30: 0.2}
@@ -33,7 +33,7 @@ class Style:
     shots: int
     seconds: tuple[float, float]
     gradual_share: float
-    mishap_share: float
+    disturbance_share: float
     fastest: float = 1
     """The most that the action is speeded up or, below 1, slowed down."""
     faded: bool = False
@@ -41,19 +41,19 @@ class Style:
 
 
 STYLES = [
-    Style(shots=10, seconds=(0.5, 3.2), gradual_share=0.6, mishap_share=0.35),
+    Style(shots=10, seconds=(0.5, 3.2), gradual_share=0.6, disturbance_share=0.35),
     # Long shots show what must not be taken for a slow dissolve.
-    Style(shots=5, seconds=(3, 7), gradual_share=0.35, mishap_share=0.55),
-    Style(shots=20, seconds=(0.4, 1.5), gradual_share=0.03, mishap_share=0.25, fastest=4),
+    Style(shots=5, seconds=(3, 7), gradual_share=0.35, disturbance_share=0.55),
+    Style(shots=20, seconds=(0.4, 1.5), gradual_share=0.03, disturbance_share=0.25, fastest=4),
 ]
 
 
 # Archives hold these, and phone videos would teach that they are effects within one shot.
 ARCHIVE_STYLES = [
-    Style(shots=30, seconds=(0.12, 0.45), gradual_share=0, mishap_share=0),
-    Style(shots=16, seconds=(0.5, 1.2), gradual_share=0, mishap_share=0.1, fastest=0.02),
-    Style(shots=6, seconds=(1.5, 3), gradual_share=0.9, mishap_share=0.2, faded=True),
-    Style(shots=6, seconds=(1.5, 3), gradual_share=0.9, mishap_share=0.2, faded=True),
+    Style(shots=30, seconds=(0.12, 0.45), gradual_share=0, disturbance_share=0),
+    Style(shots=16, seconds=(0.5, 1.2), gradual_share=0, disturbance_share=0.1, fastest=0.02),
+    Style(shots=6, seconds=(1.5, 3), gradual_share=0.9, disturbance_share=0.2, faded=True),
+    Style(shots=6, seconds=(1.5, 3), gradual_share=0.9, disturbance_share=0.2, faded=True),
 ]
 
 
@@ -145,8 +145,8 @@ def _shot(
         return screen_shot(rng, times)
     action = times * style.fastest ** rng.random()
     clip = real_shot(rng, action, take) if take else still_shot(rng, action, stills[1:])
-    if rng.random() < style.mishap_share and times[-1] > 0.4:
-        clip = MISHAPS[rng.integers(len(MISHAPS))](rng, times, clip, stills[0])
+    if rng.random() < style.disturbance_share and times[-1] > 0.4:
+        clip = DISTURBANCES[rng.integers(len(DISTURBANCES))](rng, times, clip, stills[0])
     if rng.random() < 0.3:
         clip = clip[::-1, :, ::-1] * log_uniform(rng, 0.3, 1.2)
     return clip.clip(-112, 230).astype(np.float32, copy=False)

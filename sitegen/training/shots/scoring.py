@@ -8,7 +8,7 @@ from sitegen.records import Transition
 from sitegen.shots.detect import find_transitions
 from sitegen.shots.networks import Networks
 from sitegen.training.shots.fitting import train
-from sitegen.training.shots.lessons import Lesson
+from sitegen.training.shots.labelled import Labelled
 from sitegen.training.shots.sources import Video
 
 FOLDS = 3
@@ -49,12 +49,14 @@ def score(video: Video, networks: Networks) -> Score:
     return Score(found, len(video.transitions) - found, false)
 
 
-def score_held_out(sets: list[list[Video]], lessons: list[list[list[Lesson]]]) -> list[list[Score]]:
+def score_held_out(
+    sets: list[list[Video]], footage: list[list[list[Labelled]]]
+) -> list[list[Score]]:
     """Each set's score in each fold, by networks that learnt nothing from that fold's videos."""
     scores: list[list[Score]] = [[] for _ in sets]
     for fold in range(FOLDS):
-        others = (own for each in lessons for n, own in enumerate(each) if n % FOLDS != fold)
-        networks = train([lesson for own in others for lesson in own])
+        others = (own for each in footage for n, own in enumerate(each) if n % FOLDS != fold)
+        networks = train([labelled for own in others for labelled in own])
         for folds, videos in zip(scores, sets, strict=True):
             folds.append(sum((score(video, networks) for video in videos[fold::FOLDS]), Score()))
     return scores

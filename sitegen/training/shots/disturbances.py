@@ -156,7 +156,7 @@ def splice(rng: Generator, times: Seconds, clip: Clip, still: Pixels) -> Clip:
     return clip
 
 
-MISHAPS: list[Callable[[Generator, np.ndarray, Clip, np.ndarray], Clip]] = [
+DISTURBANCES: list[Callable[[Generator, np.ndarray, Clip, np.ndarray], Clip]] = [
     flashes,
     relighting,
     crossing,

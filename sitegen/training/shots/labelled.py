@@ -11,11 +11,11 @@ from sitegen.training.shots.reels import ARCHIVE_STYLES, STYLES, Style, make_ree
 from sitegen.training.shots.sources import Take, Video, clean_takes
 
 ARCHIVE_SHARE = 0.2  # Of further reels, in the archive styles.
-RETELLINGS = 6  # Real transitions are few, so each video is shown in several forms.
+VARIANTS = 6  # Real transitions are few, so each video is shown in several forms.
 
 
 @dataclass(frozen=True)
-class Lesson:
+class Labelled:
     strip: Strip
     transitions: Seconds
     """(n, 2) the times of the old shot's last clean frame and the new shot's first."""
@@ -23,28 +23,28 @@ class Lesson:
     """(k, 2) stretches that teach nothing."""
 
 
-def make_lessons(videos: list[Video], stills: list[Pixels], reels: int) -> list[list[Lesson]]:
-    """Each video's lessons. Long videos get more of the reels, but not in proportion."""
+def make_footage(videos: list[Video], stills: list[Pixels], reels: int) -> list[list[Labelled]]:
+    """What is made from each video. Long videos get more of the reels, but not in proportion."""
     rng, archive_rng = np.random.default_rng(0), np.random.default_rng(1)
     shares = np.sqrt([len(video.frames.times) for video in videos])
-    lessons = []
+    footage = []
     for video, count in zip(videos, shares / shares.sum() * reels, strict=True):
         takes = clean_takes(video)
         own = made_up(rng, takes, stills, STYLES, count)
-        own += [retold(rng, video, number) for number in range(RETELLINGS)]
+        own += [varied(rng, video, number) for number in range(VARIANTS)]
         own += made_up(archive_rng, takes, stills, ARCHIVE_STYLES, count * ARCHIVE_SHARE)
-        lessons.append(own)
-    return lessons
+        footage.append(own)
+    return footage
 
 
 def made_up(
     rng: Generator, takes: list[Take], stills: list[Pixels], styles: list[Style], count: float
-) -> list[Lesson]:
+) -> list[Labelled]:
     reels = (make_reel(rng, takes, stills, styles) for _ in range(round(count) if takes else 0))
-    return [Lesson(make_strip(reel.frames), reel.transitions) for reel in reels]
+    return [Labelled(make_strip(reel.frames), reel.transitions) for reel in reels]
 
 
-def retold(rng: Generator, video: Video, number: int) -> Lesson:
+def varied(rng: Generator, video: Video, number: int) -> Labelled:
     """A video as it is, for number 0, or else reframed and regraded. Odd numbers run backwards."""
     times, luma, chroma = video.frames.times, video.frames.luma, video.frames.chroma
     transitions, unsure = _clean_frames(video), np.reshape(video.unsure, (-1, 2))
@@ -59,7 +59,7 @@ def retold(rng: Generator, video: Video, number: int) -> Lesson:
         end = times[-1]
         times, luma, chroma = end - times[::-1], luma[::-1], chroma[::-1]
         transitions, unsure = end - transitions[:, ::-1], end - unsure[:, ::-1]
-    return Lesson(make_strip(Frames(times, luma, chroma, ())), transitions, unsure)
+    return Labelled(make_strip(Frames(times, luma, chroma, ())), transitions, unsure)
 
 
 def _clean_frames(video: Video) -> Seconds:
