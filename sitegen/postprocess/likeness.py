@@ -74,7 +74,7 @@ def same_subject(points: Points, index: int, others: slice | list[int]) -> Doubl
     """
     squared = _squared_distances(points.subjects, points.shots, index, others)
     around = LEAST_VARIATION + points.variations[others]
-    return np.maximum(np.sqrt(UNRELATED + around) - np.sqrt(squared + around), 0)
+    return np.asarray(np.maximum(np.sqrt(UNRELATED + around) - np.sqrt(squared + around), 0))
 
 
 def _squared_distances(
