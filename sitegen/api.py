@@ -35,6 +35,11 @@ class Keywords(TypedDict, total=False):
     encoding: str | None
     leave_embedded: bool
     video_url: str | None
+    recognise: str | Iterable[str]
+    speech_language: str
+    speech_model: AnyPath
+    text_model: AnyPath
+    picture_model: AnyPath
     forget: Iterable[str]
     prune: bool
     dry_run: bool

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from sitegen.project.options import DATE_ORDERS, TIMEOUT_SECONDS
+from sitegen.settings import PICTURE_MODEL, SPEECH_MODEL
 
 EXAMPLES = """\
 examples:
@@ -171,6 +172,19 @@ def _add_build_arguments(parser: argparse.ArgumentParser) -> None:
     add("--video-url", metavar="PREFIX", help="make none, and play PREFIX/PATH-IN-THE-FOLDER")
     add("--max-lines", type=int, metavar="N", help="the most lines in any copy")
     add("--crf", type=int, metavar="N", help="encode all at this quality, from 1 (best) to 51")
+
+    add = parser.add_argument_group("recognition (needs the extra `recognise`)").add_argument
+    add(
+        "--recognise",
+        action="append",
+        metavar="speech,text,pictures",
+        help="make what is said, written or shown searchable; give any of the three",
+    )
+    add("--speech-language", metavar="TAG", help="the language spoken (default: detect it)")
+    add("--speech-model", metavar="NAME", help=f"a name or a folder (default: {SPEECH_MODEL})")
+    add("--text-model", metavar="DIR", help="a folder of RapidOCR models, for another script")
+    add("--picture-model", metavar="NAME", help=f"a name or a folder (default: {PICTURE_MODEL})")
+    add("--vocabulary", metavar="FILE", help="words from `sitegen vocabulary` (default: English)")
 
     add = parser.add_argument_group("the analysis").add_argument
     add("--as-published", action="store_true", help="group keyframes by the papers' own rules")

@@ -1,7 +1,11 @@
 """Everything that a user can choose, in one frozen record."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 from pathlib import Path
+
+SPEECH_MODEL = "openai/whisper-small"
+PICTURE_MODEL = "google/siglip2-base-patch16-224"
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,36 @@ class SiteSettings:
     """The site's public address, which the sitemap, IIIF and link previews need."""
     date_order: str | None = None
     """Either "day-first" or "month-first", for a date such as 03/04/1998."""
+    vocabulary: Path | None = None
+    """The words by which pictures are found, from `sitegen vocabulary`. English is shipped."""
+
+
+class Recognition(StrEnum):
+    """In the order in which they are done, the quickest first."""
+
+    PICTURES = "pictures"
+    SPEECH = "speech"
+    TEXT = "text"
+
+
+@dataclass(frozen=True)
+class RecognitionSettings:
+    """What is recognised, and by which models. Each is a name on Hugging Face, or a folder."""
+
+    kinds: tuple[Recognition, ...] = ()
+    language: str = ""
+    """That of the speech, or empty to detect it."""
+    speech_model: str = SPEECH_MODEL
+    text_model: str = ""
+    """Empty for the library's own."""
+    picture_model: str = PICTURE_MODEL
+
+    def model(self, kind: Recognition) -> str:
+        return {
+            Recognition.SPEECH: self.speech_model,
+            Recognition.TEXT: self.text_model,
+            Recognition.PICTURES: self.picture_model,
+        }[kind]
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Working out a master's pages in memory, or else the job that must be done first."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -8,6 +8,7 @@ from sitegen.building import recipes
 from sitegen.building.revising import (
     adoption_doubts,
     revise,
+    unrecognised,
     with_sound_rows,
     with_subtitle_files,
     with_subtitles,
@@ -16,11 +17,13 @@ from sitegen.building.survey import Survey
 from sitegen.curation.corrections import Action
 from sitegen.curation.passages import between, shifted
 from sitegen.errors import SitegenError
+from sitegen.recognise.pieces import Piece, picture_pieces, stretch_pieces
+from sitegen.recognise.placing import looks_of, with_looks
 from sitegen.settings import CopySettings
 from sitegen.sources.identifying import Source
-from sitegen.store.cache import part_folder, pictures_of, read_basis
+from sitegen.store.cache import part_folder, pictures_of, read_basis, read_recognised
 from sitegen.store.files import intact
-from sitegen.store.findings import THE_END, Basis
+from sitegen.store.findings import THE_END, Basis, Recognised
 from sitegen.store.records import Extent, Item, Made, Master, Secret, Status
 from sitegen.summary import VIDEO_FILE, Passage, Summary
 from sitegen.video.cuts import Cut
@@ -40,6 +43,8 @@ class Draft:
     """The folder in the cache that may have its thumbnails."""
     hidden: tuple[float, ...]
     """The master's times of the pictures that it hides."""
+    lacking: tuple[Piece, ...]
+    """What has yet to be recognised. The page does not wait for it."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +68,10 @@ class Drafter:
     @property
     def known(self) -> Master:
         return self.survey.ledger.masters.get(self.master.id, self.master)
+
+    @property
+    def unrecognised(self) -> list[Item]:
+        return [item for item in self.master.published if self._made(item).unrecognised]
 
     def stale(self) -> list[tuple[Item, Made]]:
         """The items that are not as they should be, each with what it is to be made from.
@@ -168,20 +177,39 @@ class Drafter:
         if source and not (source.summarised and basis.summary.subtitles):
             files = self.survey.subtitles[source.found.path].files
             basis, warnings = with_subtitle_files(basis, files, item, options.encoding)
+        known, whose = basis.recognised, (self.master.content, item.cut, options.recognition)
+        stretches = stretch_pieces(unrecognised(basis, options), *whose)
+        basis = replace(basis, recognised=self._recognised(stretches, known))
         if self.lenient:
             item = with_sound_rows(basis, item, options)
         revised = revise(basis, item, new.file_name, options)
+        pictures = picture_pieces(revised.summary, *whose)
+        seen = self._recognised(pictures, known)
+        basis = replace(basis, recognised=basis.recognised | seen)
+        looks = {each.image: seen[each.key].look for each in pictures if each.key in seen}
+        lacking = tuple(
+            each for each in (*stretches, *pictures) if each.key not in basis.recognised
+        )
         staying = [VIDEO_FILE] * (new.copy == old.copy and not item.hosted_at)
         staying += pictures_of(revised.summary) if _same_part(old, new) else ()
         lines = (*warnings, *revised.warnings)
         made = replace(
             new,
             hidden=shifted((Passage(p.start, p.end) for p in revised.hidden), item.cut.start),
+            unrecognised=bool(lacking),
             warnings=tuple(line.encode(errors="replace").decode() for line in lines),
             files={name: new.files[name] for name in staying if name in new.files},
         )
         hidden = tuple(round(item.cut.start + each.time, 3) for each in revised.hidden)
-        return Draft(made, basis, revised.summary, self.pictures(item, new), hidden)
+        summary = with_looks(revised.summary, looks_of(basis.summary) | looks)
+        return Draft(made, basis, summary, self.pictures(item, new), hidden, lacking)
+
+    def _recognised(
+        self, pieces: Iterable[Piece], known: Mapping[str, Recognised]
+    ) -> dict[str, Recognised]:
+        folder = self.survey.cache.recognitions(self.master.content)
+        found = {p.key: known.get(p.key) or read_recognised(folder, p.key) for p in pieces}
+        return {key: each for key, each in found.items() if each}
 
     def _with_published_subtitles(self, basis: Basis, item: Item) -> Basis:
         """With the master and its subtitle files away, a page that holds the item has them."""

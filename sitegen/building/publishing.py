@@ -142,7 +142,7 @@ class Publisher:
     def publish_collection(self) -> None:
         state = self.ledger.state
         pages = {
-            item.address: made.recipe
+            item.address: (made.recipe, made.basis)
             for master in self.ledger.masters.values()
             for item in master.published
             if (made := master.made.get(item.id, Made())).files

@@ -5,7 +5,7 @@ from importlib import import_module
 from pathlib import Path
 
 from sitegen.project.options import Options
-from sitegen.settings import SiteSettings
+from sitegen.recognise.pieces import methods
 from sitegen.sources.identifying import Source
 from sitegen.store.cache import copy_key
 from sitegen.store.digests import digest, tree_digest
@@ -19,12 +19,15 @@ PAGE_CODE = (
 )
 
 
-def look_digest(site: SiteSettings) -> str:
+def look_digest(options: Options) -> str:
     """All that decides a page, apart from its summary."""
-    code = [Path(__file__).parents[1] / part for part in PAGE_CODE]
+    site, recognition = options.settings.site, options.recognition
+    parts = (*PAGE_CODE, *["recognise"] * bool(recognition.kinds))
+    code = [Path(__file__).parents[1] / part for part in parts]
     shipped = [Path(import_module(f"sitegen.{n}").__path__[0]) for n in ("templates", "static")]
-    files = tree_digest([*code, *shipped, *filter(None, (site.theme, site.logo))])
-    return digest(files, replace(site, theme=None, logo=None))
+    files = tree_digest([*code, *shipped, *filter(None, (site.theme, site.logo, site.vocabulary))])
+    unfiled = replace(site, theme=None, logo=None, vocabulary=None)
+    return digest(files, unfiled, methods(recognition))
 
 
 def subtitles_digest(subtitles: FoundSubtitles, options: Options) -> str:

@@ -15,6 +15,10 @@ class Stage(StrEnum):
     """For another build of the same site."""
     UPDATING = "updating"
     ANALYSING = "analysing"
+    LOADING = "loading a model"
+    PICTURES = "recognising pictures"
+    SPEECH = "recognising speech"
+    TEXT = "recognising text"
     TRAINING = "training"
 
 

@@ -9,6 +9,7 @@ from sitegen.curation.corrections import Action, Correction
 from sitegen.curation.passages import subtitles_between
 from sitegen.errors import SitegenError
 from sitegen.project.options import Options
+from sitegen.recognise.placing import with_words, without_hidden_text
 from sitegen.store.cache import pictures_of
 from sitegen.store.findings import Basis
 from sitegen.store.records import Inherited, Item
@@ -34,6 +35,10 @@ def with_subtitles(basis: Basis, tracks: Iterable[Subtitles], start: float, end:
 
 
 def uncorrected(basis: Basis, options: Options) -> Summary:
+    return with_words(unrecognised(basis, options), basis.recognised.values())
+
+
+def unrecognised(basis: Basis, options: Options) -> Summary:
     """The summary with what its master carries. A file beside that wins over a track inside it."""
     summary = basis.summary
     if options.leave_embedded:
@@ -53,8 +58,9 @@ def revise(basis: Basis, item: Item, file_name: str, options: Options) -> Correc
     else:  # An adopted page whose sheet is not given keeps what that did.
         corrected = Corrected(basis.page or start)
     details = item.entry.details if item.entry else Details()
+    unknown_hides = inherited is not None and inherited.hides != 0
     summary = replace(
-        corrected.summary,
+        without_hidden_text(corrected, item.corrections, unknown_hides),
         # A file's name may be private, and a title makes it needless.
         source=replace(start.source, name=details.title or file_name or start.source.name),
         details=details,

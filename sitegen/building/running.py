@@ -8,12 +8,14 @@ from dataclasses import dataclass, replace
 from sitegen.building.drafting import Drafted, Drafter
 from sitegen.building.gate import exposed, letting_through
 from sitegen.building.publishing import Publisher
+from sitegen.building.recognising import Recogniser
 from sitegen.building.report import Kind, OnProgress, Outcome, Progress, Stage, counting
 from sitegen.building.steps import Plan, Step
 from sitegen.building.survey import Survey
 from sitegen.building.wording import describe_exposure, describe_removal, describe_result
 from sitegen.curation.corrections import CONCEALING, Correction
 from sitegen.errors import SitegenError, explain
+from sitegen.sources.pairing import Video
 from sitegen.store.records import Extent, Master, Secret
 from sitegen.workers.decoding import Decoder
 from sitegen.workers.job import Job
@@ -53,6 +55,7 @@ class Run:
         self._guards = False
         self._rewritten: set[str] = set()
         self._decoded: set[str] = set()
+        self._passed: list[tuple[Master, Video]] = []
 
     def withdraw(self, plan: Plan) -> None:
         """Remove the pages that surely go, and record what is surely withheld."""
@@ -81,6 +84,10 @@ class Run:
         while self._waiting:
             self._decode_waiting()
         self.publish_collection()
+        self._recognise()
+        for master, video in self._passed:
+            decoded = self._survey.library.analysis_key(master.content) in self._decoded
+            self.outcomes += describe_result(master, video, self._rewritten, decoded, self._survey)
 
     def publish_collection(self) -> None:
         with self._reporting(str(self._survey.options.output / "index.html")):
@@ -174,10 +181,20 @@ class Run:
                 self._give_up(task, explain(drafted.master.name, error))
                 continue
             if not task.held:
-                decoded = self._survey.library.analysis_key(passed.master.content) in self._decoded
-                self.outcomes += describe_result(
-                    passed.master, video, self._rewritten, decoded, self._survey
-                )
+                self._passed.append((passed.master, video))
+
+    def _recognise(self) -> None:
+        """Add to the pages that are up, so that no withdrawal waits for a model."""
+        masters = self._survey.ledger.masters
+        drafters = [Drafter(self._survey, masters[m.id], video.source) for m, video in self._passed]
+        recogniser = Recogniser(self._survey, self._decoder, self._publisher, self._progress)
+        self._rewritten.update(item.id for each in drafters for item in each.unrecognised)
+        if self._survey.request.dry_run:
+            return
+        for kind in self._survey.options.recognition.kinds:
+            self.outcomes += recogniser.run(kind, drafters)
+            self.publish_collection()
+        self._passed = [(masters[master.id], video) for master, video in self._passed]
 
     def _hold(self, step: Step, found: Iterable[Secret] = ()) -> None:
         """Leave a master as it was, but remember the pictures that its rows hide."""

@@ -71,13 +71,13 @@ def _study(plan: Plan, run: Run, survey: Survey) -> set[Path]:
         if not (step.unstudied and source):
             continue
         if step.video.changed and (copy := library.stand_in(known)):
-            add(Job(copy, Path(), analyse=True), known.content, source)
+            add(Job(copy, analyse=True), known.content, source)
         if library.find(source.content) is None:
             # It will most likely need the copies that it had, and one decoding can make them too.
             cuts = (i.cut for i in known.published if not (i.hosted_at or survey.request.dry_run))
             keys = {copy_key(source.content, cut, settings.copy): cut for cut in cuts}
             copies = tuple((cache.new_copy(key), cut) for key, cut in keys.items())
-            job = Job(source.found.path, Path(), analyse=True, copies=copies, size=source.size)
+            job = Job(source.found.path, analyse=True, copies=copies, size=source.size)
             add(job, source.content, source)
     failed = set()
     for job, failure in run.decode([job for job, *_ in jobs.values()]):

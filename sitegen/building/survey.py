@@ -53,7 +53,7 @@ def take_survey(
         adopt_site(ledger)
     options = request.options(ledger.state.options)
     site, collection = options.output, ledger.state.collection
-    cache, look = Cache.at(options.cache), look_digest(options.settings.site)
+    cache, look = Cache.at(options.cache), look_digest(options)
     check_options(options)
     private = (options.catalogue, *options.corrections, request.project, ledger.folder)
     check_outside(site, *options.sources, *private, cache.folder)

@@ -80,6 +80,7 @@ def _changes(item: Item, made: Made, video: Video) -> str:
         "subtitles": was.subtitles != made.subtitles,
         "analysis": was.analysis != made.analysis and not video.changed,
         "copy": was.copy != made.copy and not video.changed,
+        "recognition": was.unrecognised or made.unrecognised,
     }
     return f"new {', '.join(name for name, changed in changes.items() if changed) or 'page'}."
 

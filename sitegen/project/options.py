@@ -6,7 +6,16 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 
 from sitegen.errors import SitegenError
-from sitegen.settings import AnalysisSettings, CopySettings, Settings, SiteSettings
+from sitegen.settings import (
+    PICTURE_MODEL,
+    SPEECH_MODEL,
+    AnalysisSettings,
+    CopySettings,
+    Recognition,
+    RecognitionSettings,
+    Settings,
+    SiteSettings,
+)
 
 TIMEOUT_SECONDS = 120.0
 DATE_ORDERS = ("day-first", "month-first")
@@ -46,6 +55,12 @@ class Options:
     as_published: bool = False
     weights: Path | None = None
     cache: Path | None = None
+    recognise: tuple[str, ...] = ()
+    speech_language: str = ""
+    speech_model: str = SPEECH_MODEL
+    text_model: str = ""
+    picture_model: str = PICTURE_MODEL
+    vocabulary: Path | None = None
 
     @property
     def settings(self) -> Settings:
@@ -54,9 +69,15 @@ class Options:
             CopySettings(max_lines=self.max_lines, crf=self.crf),
             SiteSettings(
                 *(self.site_name, self.logo, self.colour, self.language),
-                *(self.theme, self.base_url, self.date_order),
+                *(self.theme, self.base_url, self.date_order, self.vocabulary),
             ),
         )
+
+    @property
+    def recognition(self) -> RecognitionSettings:
+        kinds = tuple(kind for kind in Recognition if kind in _words(self.recognise))
+        models = (self.speech_model, self.text_model, self.picture_model)
+        return RecognitionSettings(kinds, self.speech_language, *models)
 
 
 FOR_ONE_BUILD = ("sources", "output", "prune", "jobs", "timeout", "scheduler")
@@ -76,6 +97,15 @@ def check_options(options: Options) -> None:
     _require(
         options.date_order in (None, *DATE_ORDERS),
         f"--date-order is {options.date_order!r}. Give {' or '.join(DATE_ORDERS)}.",
+    )
+    for word in _words(options.recognise):
+        _require(
+            word in list(Recognition),
+            f"--recognise has {word!r}. Give one or more of speech,text,pictures.",
+        )
+    _require(
+        options.vocabulary is None or options.vocabulary.is_file(),
+        f"{options.vocabulary}: there is no such file. Give one that `sitegen vocabulary` wrote.",
     )
     _require(not site.is_file(), f"{site}: this is a file. Give -o a folder for the site.")
     _require(
@@ -109,6 +139,10 @@ def check_outside(site: Path, *private: Path | None) -> None:
             not (path.is_relative_to(site) or path.resolve().is_relative_to(site)),
             f"{path} would be published with the site. Keep it outside {site}, or give another -o.",
         )
+
+
+def _words(lists: tuple[str, ...]) -> list[str]:
+    return " ".join(lists).replace(",", " ").lower().split()
 
 
 def _require(holds: bool, otherwise: str) -> None:

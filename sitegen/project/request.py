@@ -11,7 +11,8 @@ from sitegen.errors import SitegenError
 from sitegen.project.options import REMEMBERED, Options
 
 PROJECT_FILE = "sitegen.toml"
-PATHS = ("catalogue", "logo", "theme", "weights", "cache")
+PATHS = ("catalogue", "logo", "theme", "weights", "cache", "vocabulary")
+MODELS = ("speech_model", "text_model", "picture_model")
 
 
 @dataclass(frozen=True)
@@ -90,6 +91,8 @@ def _absolute(values: Mapping[str, Any], folder: Path) -> dict[str, Any]:
     for name, value in values.items():
         if name in PATHS:
             values[name] = absolute(value)
+        elif name in MODELS:  # Anything but a folder is a name on the hub.
+            values[name] = str(absolute(value) if value and absolute(value).is_dir() else value)
         elif name in ("sources", "corrections"):
             values[name] = tuple(dict.fromkeys(map(absolute, value)))
     return values | {"output": absolute(values["output"]).resolve()}

@@ -2,6 +2,7 @@
 
 import hashlib
 import html
+import os
 import re
 from collections.abc import Sequence
 from contextlib import suppress
@@ -26,7 +27,8 @@ from sitegen.video.cuts import Cut
 
 PAGE_FILES = ("index.html", "embed.*", "style.css", "script.js", "logo.*", "_assets/**/*")
 VIDEO_FILES = ("video.mp4", "summary.*", "contact-sheet.jpg", "manifest.json", "*.vtt")
-COLLECTION_FILES = ("sitemap.xml", "collection.json", "_search/**/*", "_list/**/*")
+SEARCH_FILES = ("search.js", "search.css", "_search/**/*", "_vocabulary/**/*")
+COLLECTION_FILES = ("sitemap.xml", "collection.json", "_list/**/*")
 EVIDENCE = {
     "base_url": ("sitemap.xml", r"<loc>([^<]*)index\.html</loc>"),
     "site_name": ("index.html", r'<span class="brand">(?:<img[^>]*>)?([^<]+)</span>'),
@@ -62,6 +64,8 @@ def adopt_site(ledger: Ledger) -> None:
     old = read_record(site / MARKER_FILE, _OldState)
     records = {}
     for page in sorted(site.iterdir()) if site.is_dir() else ():
+        if not os.access(page, os.R_OK | os.X_OK):  # Such as lost+found, at the root of a disk.
+            continue
         record = read_record(page / BOOKKEEPING / "record.json", _OldRecord)
         summary = _readable(page / SUMMARY_FILE)
         # A record under another name is in a copy that the user made.
@@ -71,7 +75,7 @@ def adopt_site(ledger: Ledger) -> None:
     if not (old or records):
         return
     old = old or _OldState()
-    files = old.files or _matching(site, *PAGE_FILES, *COLLECTION_FILES)
+    files = old.files or _matching(site, *PAGE_FILES, *SEARCH_FILES, *COLLECTION_FILES)
     ledger.state = replace(
         ledger.state,
         options=_evident_options(
@@ -99,7 +103,7 @@ def _adopt_page(
     cut = Cut(withheld=summary.withheld if summary else ())
     entry = Entry(name, details=details) if listed or details != Details() else None
     item = Item(new_id(), Status.PUBLISHED, page.name, cut, entry, (), hosted_at, (), inherited)
-    ours = record.files if record else _matching(page, *PAGE_FILES, *VIDEO_FILES)
+    ours = record.files if record else _matching(page, *PAGE_FILES, *SEARCH_FILES, *VIDEO_FILES)
     start = _readable(page / BOOKKEEPING / "uncorrected.json") or summary
     media = {*(pictures_of(summary) if summary else ()), VIDEO_FILE}.intersection(files_in(page))
     made = Made(

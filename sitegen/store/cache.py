@@ -1,4 +1,4 @@
-"""The cache of analyses and copies, each under a key of its own. It can be deleted at any time."""
+"""The cache of analyses, copies and recognitions, each under its own key. It can be deleted."""
 
 import os
 import shutil
@@ -11,7 +11,7 @@ import msgspec
 from sitegen.settings import AnalysisSettings, CopySettings
 from sitegen.store.digests import content_hash, digest, tree_digest
 from sitegen.store.files import write_whole
-from sitegen.store.findings import Basis
+from sitegen.store.findings import Basis, Recognised
 from sitegen.summary import Summary
 from sitegen.video.cuts import COPY_VERSION, Cut
 
@@ -61,6 +61,16 @@ def read_basis(folder: Path) -> Basis | None:
     return None
 
 
+def read_recognised(folder: Path, key: str) -> Recognised | None:
+    with suppress(OSError, msgspec.DecodeError):
+        return msgspec.json.decode((folder / f"{key}.json").read_bytes(), type=Recognised)
+    return None
+
+
+def write_recognised(folder: Path, key: str, found: Recognised) -> None:
+    write_whole(folder / f"{key}.json", msgspec.json.encode(found))
+
+
 @dataclass(frozen=True)
 class Cache:
     folder: Path
@@ -100,9 +110,17 @@ class Cache:
             write_whole(self.new_copy(key).with_suffix(".taken"), note)
             self.new_copy(key).unlink(missing_ok=True)
 
+    def recognitions(self, content: str) -> Path:
+        return self.folder / "recognised" / content
+
+    @property
+    def models(self) -> Path:
+        """For those that must be converted before use."""
+        return self.folder / "models"
+
     def open_workspace(self, user: Path) -> Path:
         """A folder for one site's unfinished work, cleared of whatever a killed build left."""
-        for shelf in ("analyses", "copies"):
+        for shelf in ("analyses", "copies", "recognised", "models"):
             (self.folder / shelf).mkdir(parents=True, exist_ok=True)
             (self.folder / shelf / CACHE_TAG).write_bytes(TAG_TEXT)
         workspace = self.analysis(f"unfinished-{digest(user)}")

@@ -50,8 +50,9 @@ def intact(folder: Path, files: Files) -> Files:
     for name, (content, size, time) in files.items():
         with suppress(OSError):
             status = os.stat(f"{folder}/{name}")  # noqa: PTH116 (a Path costs more than the call)
-            unchanged = status.st_mtime_ns == time or content_hash(folder / name) == content
-            if status.st_size == size and unchanged:
+            if status.st_size == size and (
+                status.st_mtime_ns == time or content_hash(folder / name) == content
+            ):
                 found[name] = (content, size, status.st_mtime_ns)
     return found
 
@@ -77,14 +78,22 @@ def refuse_to_overwrite(folder: Path, files: Iterable[str], ours: Collection[str
 
 
 def move_in(staged: Path, folder: Path, names: Iterable[str]) -> Files:
-    """Publish the staged files: the video first and the page last, so that it lacks nothing."""
+    """Publish the staged files: the video first and the page last, so that it lacks nothing.
+
+    One that is there already keeps its time, so that neither rsync nor a browser sends it again.
+    """
     names = sorted(names, key=lambda name: (name == "index.html", not name.endswith(".mp4")))
     for parent in {name.rpartition("/")[0] for name in names}:
         make_folder(folder / parent)
     files = {}
     for name in names:
-        make_readable(file := staged / name)
-        files[name] = describe(file.replace(folder / name))
+        file, target = staged / name, folder / name
+        content, size, _ = describe(file)
+        if target.is_symlink() or not intact(folder, {name: (content, size, 0)}):
+            make_readable(file)
+            file.replace(target)
+        make_readable(target)
+        files[name] = content, size, target.stat().st_mtime_ns
     return files
 
 

@@ -2,10 +2,20 @@
 
 from dataclasses import dataclass, field
 
+from sitegen.recognise.text_sightings import Sighting
 from sitegen.summary import Chapter, Subtitles, Summary
 
 THE_END = 1e6
 """Seconds: later than any video ends."""
+
+
+@dataclass(frozen=True)
+class Recognised:
+    """What a model made of one piece of an item. Only the field for its kind is filled."""
+
+    speech: Subtitles | None = None
+    text: tuple[Sighting, ...] = ()
+    look: bytes = b""
 
 
 @dataclass(frozen=True)
@@ -18,6 +28,8 @@ class Basis:
     notes: tuple[str, ...] = ()
     page: Summary | None = None
     """For an adopted item, what its page showed."""
+    recognised: dict[str, Recognised] = field(default_factory=dict)
+    """By the piece's key, in order of time. It took long to find, so it outlives the cache."""
 
 
 @dataclass(frozen=True)

@@ -98,6 +98,8 @@ class Made:
     """The key of its uncorrected summary in the ledger."""
     hidden: tuple[Passage, ...] = ()
     """The stretches that its hidden pictures stood for."""
+    unrecognised: bool = False
+    """Whether some of what is to be recognised in it has yet to be."""
     warnings: tuple[str, ...] = ()
     files: Files = field(default_factory=dict)
     former: tuple[str, ...] = ()

@@ -2,12 +2,14 @@
 
 import logging
 import os
+import threading
 from concurrent.futures import Future
 from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
 from sitegen.errors import SitegenError
+from sitegen.recognise import pieces
 from sitegen.store.cache import ANALYSIS_VERSION
 from sitegen.video.cuts import COPY_VERSION
 from sitegen.workers.job import Job
@@ -15,7 +17,11 @@ from sitegen.workers.local import OnFraction, Worker
 
 CONNECT_SECONDS = 10
 PROGRESS_STEP = 0.02
-VERSIONS = (ANALYSIS_VERSION, COPY_VERSION)
+VERSIONS = (ANALYSIS_VERSION, COPY_VERSION, *pieces.VERSIONS.values())
+SPARE_SECONDS = 30
+
+_spare: dict[object, Worker] = {}
+"""On a Dask worker, the processes that hold a model and wait a while for another job."""
 
 
 class ClusterRunner:
@@ -98,8 +104,30 @@ def _run_task(job: Job, versions: tuple[int, ...], topic: str) -> None:
             reported = fraction
             dask_worker.log_event(topic, {"key": job.subject, "fraction": fraction})
 
-    worker = Worker()
+    worker = _take_spare() or Worker()
     try:
         worker.run(job, progress)
     finally:
-        worker.stop()
+        if job.recognising:
+            _keep_spare(worker)
+        else:
+            worker.stop()
+
+
+def _take_spare() -> Worker | None:
+    with suppress(KeyError):
+        while (worker := _spare.popitem()[1]).stopped:
+            pass
+        return worker
+    return None
+
+
+def _keep_spare(worker: Worker) -> None:
+    def retire() -> None:
+        if _spare.pop(timer, None):
+            worker.stop()
+
+    timer = threading.Timer(SPARE_SECONDS, retire)
+    timer.daemon = True
+    _spare[timer] = worker
+    timer.start()

@@ -47,6 +47,8 @@ class Decoder:
                 # Its share of the work still to start: the last jobs take the cores that fall idle.
                 threads = math.ceil(self.cores * (job.size + 1) / remaining)
                 remaining -= job.size + 1
+                if job.recognising:  # These take turns with one model.
+                    threads = self.cores
                 ready = replace(job, workspace=workspace, timeout=self.timeout, threads=threads)
                 pending[self.runner.submit(ready, partial(done.__setitem__, job))] = job
             tick(0.0, 0)

@@ -11,7 +11,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import IO, TYPE_CHECKING, Protocol, cast
 
 from sitegen.errors import SitegenError
@@ -112,6 +112,7 @@ class LocalRunner:
         self._idle: list[Worker] = []
         self._closed = False
         self._lock = threading.Lock()
+        self._model = threading.Lock()
 
     def warm_up(self) -> None:
         """Start a worker now, so that it imports its libraries while we import ours."""
@@ -132,11 +133,13 @@ class LocalRunner:
             self._threads.shutdown(wait=False, cancel_futures=True)
 
     def _run(self, job: "Job", progress: OnFraction) -> None:
-        worker = self._take()
-        try:
-            worker.run(job, progress)
-        finally:
-            self._idle.append(worker)
+        # The worker that was used last is taken first, so by taking turns these share its model.
+        with self._model if job.recognising else nullcontext():
+            worker = self._take()
+            try:
+                worker.run(job, progress)
+            finally:
+                self._idle.append(worker)
 
     def _take(self) -> Worker:
         with self._lock:

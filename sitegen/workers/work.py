@@ -36,7 +36,11 @@ def do_job(job: Job, progress: Callable[[float], None]) -> None:
     work.mkdir(parents=True)
     copies = {work / path.name: cut for path, cut in job.copies}
     try:
-        if job.analyse:
+        if job.recognising:
+            from sitegen.workers.recognising import recognise
+
+            recognise(job, job.recognising, work, progress)
+        elif job.analyse:
             _analyse(job, work / "analysis", copies, progress)
         elif copies:
             read_video(job.video, None, copies, job.settings.copy, progress, job.threads)
