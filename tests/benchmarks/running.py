@@ -25,12 +25,12 @@ def build_command(*inputs):
     return "sitegen", "build", *inputs, "-o", "site", "--cache", "cache"
 
 
-def seconds_and_megabytes(*command):
+def seconds_and_megabytes(*command, folder=None):
     """Run a command, and return its seconds and the peak memory of it and its workers together."""
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as empty:
         start, peak = time.perf_counter(), 0
         process = psutil.Popen(
-            command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+            command, cwd=folder or empty, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
         )
         while process.poll() is None:
             with suppress(psutil.NoSuchProcess):

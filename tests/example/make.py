@@ -1,6 +1,5 @@
 """Make example_site/ anew: python -m tests.example.make (needs the `example` extra)."""
 
-import os
 import shutil
 import subprocess
 import sys
@@ -10,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from tests.clips import tone, write_video
-from tests.example import film
+from tests.example import film, tour
 
 HERE = Path(__file__).parent
 SITE = HERE.parent.parent / "example_site"
@@ -21,6 +20,7 @@ def write_masters(folder):
     line_up = np.zeros(len(tone(len(pictures) / film.RATE)))
     line_up[: len(tone(4))] = tone(4, 1000) / 6
     write_video(folder / "sample tape.mp4", pictures, [line_up], options={"crf": "26"})
+    write_video(folder / "talk.mp4", tour.pictures(), [tour.narration()], options={"crf": "28"})
     shutil.copy(film.bunny_clip(), folder / "big buck bunny.mp4")
     for subtitles in HERE.glob("*.srt"):
         shutil.copy(subtitles, folder)
@@ -30,12 +30,10 @@ def main():
     with tempfile.TemporaryDirectory() as work:
         (masters := Path(work) / "masters").mkdir()
         write_masters(masters)
+        for name in ("sitegen.toml", "catalogue.csv", "corrections.csv"):
+            shutil.copy(HERE / name, work)
         shutil.rmtree(SITE, ignore_errors=True)
-        command = [sys.executable, "-m", "sitegen", "build", masters, "-o", SITE]
-        command += ["--cache", Path(work) / "cache", "--site-name", "The Example Archive"]
-        command += ["--catalogue", HERE / "catalogue.csv"]
-        command += ["--corrections", HERE / "corrections.csv"]
-        subprocess.run(command, check=True, env=os.environ | {"XDG_DATA_HOME": work})
+        subprocess.run([sys.executable, "-m", "sitegen", "build", "-o", SITE], cwd=work, check=True)
         shutil.rmtree(SITE / ".sitegen")  # Its ledger is not kept.
 
 
