@@ -5,10 +5,10 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from sitegen.recognise import placing
-from sitegen.recognise.text_sightings import Box, Sighting
 
 from sitegen.errors import SitegenError
+from sitegen.recognise import placing
+from sitegen.recognise.text_sightings import Box, Sighting
 from sitegen.store.findings import Recognised
 from sitegen.summary import Cue, ScreenText, Subtitles
 from sitegen.workers import recognising
