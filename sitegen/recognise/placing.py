@@ -8,7 +8,6 @@ from sitegen.curation.applying import Corrected
 from sitegen.curation.corrections import Action, Correction
 from sitegen.curation.passages import joined, touches
 from sitegen.curation.times import read_passage
-from sitegen.recognise.text_sifting import named_chapters, sift
 from sitegen.store.findings import Recognised
 from sitegen.summary import Passage, ScreenText, Subtitles, Summary
 
@@ -24,6 +23,8 @@ def with_words(summary: Summary, found: Collection[Recognised]) -> Summary:
         track = Subtitles(letters.most_common(1)[0][0], cues, automatic=True)
         summary = replace(summary, subtitles=(*summary.subtitles, track))
     if sightings := [sighting for each in found for sighting in each.text]:
+        from sitegen.recognise.text_sifting import sift  # A plain build has no use for it.
+
         summary = replace(summary, screen_text=sift(sightings, summary.source.duration))
     return summary
 
@@ -48,6 +49,8 @@ def without_hidden_text(
     summary = corrected.summary
     if not summary.screen_text:
         return summary
+    from sitegen.recognise.text_sifting import named_chapters
+
     stretches = [
         *summary.withheld,
         *(Passage(each.start, each.end) for each in corrected.hidden),

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from sitegen.errors import SitegenError
-from sitegen.recognise import placing
+from sitegen.recognise import text_sifting
 from sitegen.recognise.text_sightings import Box, Sighting
 from sitegen.store.findings import Recognised
 from sitegen.summary import Cue, ScreenText, Subtitles
@@ -97,4 +97,4 @@ def put_in(set_attribute):
 
     for kind, find in {"speech": _speech, "text": _text, "pictures": _pictures}.items():
         set_attribute(recognising, f"_load_{kind}", loader(kind, find))
-    set_attribute(placing, "sift", _unsifted)
+    set_attribute(text_sifting, "sift", _unsifted)
