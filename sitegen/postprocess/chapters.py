@@ -24,6 +24,7 @@ FADE_DISCOUNT = 0.2
 FULL_GAP, FULL_FADE = 1.0, 2.0  # Seconds. A shorter one earns its share of the discount.
 MID_SHOT_SURCHARGE = 2.0
 ASPECT_WEIGHT = 4.0  # A change from 4:3 to 16:9 then counts as much as half a change of subject.
+CARD_WEIGHT = 0.3  # Title cards look alike, and unlike the programmes that they belong to.
 
 MOST_PLACES = 600  # Where a chapter may start. It bounds the time and the memory.
 CONTEXT = 8  # Keyframes on each side, by which those places are chosen.
@@ -56,7 +57,8 @@ def find_chapters(
     most = round(MOST_IN_AN_HOUR * (duration / 3600) ** GROWTH)
     most = int(np.clip(np.count_nonzero(gaps == 1) + 1, most, 2 * most))
     aspects = ASPECT_WEIGHT**0.5 * np.log([frame.aspect for frame in frames])
-    weights = np.sqrt(seconds) / np.sqrt(seconds).mean()
+    weights = np.sqrt(seconds) * [1 if frame.card is None else CARD_WEIGHT for frame in frames]
+    weights /= weights.mean()
     sums = _running(np.column_stack([points.subjects, aspects]) * weights[:, None])
     firsts = _best_division(sums, _running(weights), _running(seconds), np.pad(prices, 1), most)
     return firsts if len(firsts) > 1 else []

@@ -62,6 +62,13 @@ def test_a_fade_settles_where_a_doubtful_shot_belongs(fade):
     assert starts(frames, shots, [Transition(fade - 1, fade + 1)]) == [0, fade]
 
 
+def test_a_few_title_cards_are_no_chapter_though_as_many_odd_pictures_are():
+    frames, shots = tape((1, 30), (2, 3), (1, 30))
+    assert starts(frames, shots) == [0, 150, 165]
+    frames[30:33] = [replace(each, card=np.zeros((48, 64), np.uint8)) for each in frames[30:33]]
+    assert starts(frames, shots) == []
+
+
 def test_cutting_between_two_cameras_is_one_scene():
     assert starts(*tape(*[(1, 1), (2, 1)] * 20, *[(3, 1), (4, 1)] * 20)) == [0, 200]
 
