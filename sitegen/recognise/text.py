@@ -6,15 +6,16 @@ is spelt out, from the full picture. The frames in between tell when each line c
 
 import math
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
 import numpy as np
 
+from sitegen.recognise.text_finding import Page, Reading
 from sitegen.recognise.text_following import Follower, Frame
-from sitegen.recognise.text_models import Corners, Models
+from sitegen.recognise.text_models import Models
 from sitegen.recognise.text_sightings import Box, Sighting
 from sitegen.records import Pixels
 from sitegen.video.browsing import pictures_between
@@ -24,11 +25,9 @@ _SEARCHED_AT = 0.25  # Into each second, since a video's very first picture is o
 _MARGIN_SECONDS = 3  # How far a line is followed back, and beyond the ends of the stretch.
 _MAX_LINES = 720
 _FOLLOWING_PIXELS = 640 * 360
-_GLANCE_PIXELS = 416 * 256
-_MOST_ENLARGEMENT = 1.6
-_SMALL_PRINT_PIXELS = 16  # At a glance, lines lower than this run together or break up.
-_LEAST_CONFIDENCE, _FAIR, _SURE = 0.5, 0.9, 0.98
+_FAIR, _SURE = 0.9, 0.98
 _MOST_READINGS = 2
+_NEW_PICTURE = 0.25  # The share that has changed.
 
 
 class Reader:
@@ -52,7 +51,7 @@ class Reader:
         return watch.finish(last)
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class _Line:
     """A line that is on screen."""
 
@@ -68,6 +67,16 @@ class _Line:
     @property
     def is_there(self) -> bool:
         return self.follower.gone is None and self.sighting.confidence >= _FAIR
+
+    def seen_again(self, changed: float) -> "_Line":
+        seconds, outlasted = self.sighting.seconds + 1, self.sighting.outlasted
+        outlasted += changed > _NEW_PICTURE
+        return replace(self, sighting=replace(self.sighting, seconds=seconds, outlasted=outlasted))
+
+    def read_again(self, reading: Reading, frame: Frame) -> "_Line":
+        confidence = max(self.sighting.confidence, reading.confidence)
+        sighting = replace(self.sighting, confidence=confidence)
+        return _Line(sighting, Follower(frame, reading.box), self.readings + 1)
 
     def ended(self, time: float) -> Sighting:
         """It is known to be off screen, or to say something else, by `time`."""
@@ -103,72 +112,32 @@ class _Watch:
         changed = 1.0 if self._searched is None else _changed_share(self._searched, frame.grey)
         settled = [line for line in self._lines if line.is_settled]
         doubtful = [line for line in self._lines if line not in settled]
-        found: list[Corners] = []
-        # A picture that stands still may be a slide or a page, and is worth one close search.
+        readings: list[Reading] = []
         if changed or doubtful or not self._is_studied:
+            # A picture that stands still may be a slide or a page, and is worth one close search.
             self._is_studied, self._searched = not changed, frame.grey
-            found = self._find(picture, [line.follower.box for line in settled], not changed)
-        boxes = [_box(corners, picture) for corners in found]
-        # A faint line is easier to follow than to find.
-        for line in doubtful:
-            if line.is_there and not any(box.meets(line.follower.box) for box in boxes):
-                boxes.append(line.follower.box)
-                found.append(_corners(line.follower.box, picture))
-        for line in settled:
-            line.sighting = _again(line.sighting, changed)
-        plain = bool(found) and _is_plain(frame.grey, boxes + [s.follower.box for s in settled])
-        self._lines = settled
-        for corners, box in zip(found, boxes, strict=True):
-            self._alive()
-            text, confidence = self._models.spell(picture, corners)
-            if confidence < _LEAST_CONFIDENCE:
-                continue
+            page = Page(self._models, picture, [line.follower.box for line in settled])
+            expected = [line.follower.box for line in doubtful if line.is_there]
+            for reading in page.read(expected, closely=not changed):
+                self._alive()
+                readings.append(reading)
+        self._lines = [line.seen_again(changed) for line in settled]
+        boxes = [reading.box for reading in readings] + [line.follower.box for line in settled]
+        for reading in readings:
+            text, box = reading.text, reading.box
             there = [line for line in doubtful if line.follower.box.meets(box)]
             if same := next((line for line in there if line.sighting.text == text), None):
                 doubtful.remove(same)
-                self._lines.append(self._confirmed(same, box, confidence, changed))
+                self._lines.append(same.seen_again(changed).read_again(reading, frame))
             else:
-                start = self._arrival(box, is_replacing=bool(there))
-                sighting = Sighting(start, start, text, confidence, box, frame.time)
-                self._lines.append(_Line(replace(sighting, plain=plain), Follower(frame, box)))
+                start, plain = self._arrival(box, bool(there)), _is_plain(frame.grey, boxes)
+                new = Sighting(start, start, text, reading.confidence, box, frame.time, plain=plain)
+                self._lines.append(_Line(new, Follower(frame, box)))
         self._ended += [line.ended(frame.time) for line in doubtful]
 
     def finish(self, end: float) -> tuple[Sighting, ...]:
         sightings = self._ended + [line.ended(end) for line in self._lines]
         return tuple(sorted(sightings, key=lambda s: (s.seen, s.box.top)))
-
-    def _find(self, picture: Pixels, known: list[Box], closely: bool) -> list[Corners]:
-        """The lines that are not among the known."""
-        height, width, _ = picture.shape
-        glance = min(math.sqrt(_GLANCE_PIXELS / (width * height)), _MOST_ENLARGEMENT)
-        close = min(2 * glance, _MOST_ENLARGEMENT)
-
-        def new(top: int, bottom: int, scale: float) -> Iterator[Corners]:
-            for corners in self._models.find(picture[top:bottom], scale):
-                corners[:, 1] += top
-                if not _is_known(_box(corners, picture), known):
-                    yield corners
-
-        if closely:
-            return list(new(0, height, close))
-        found = list(new(0, height, glance))
-        small = [c[:, 1] for c in found if np.ptp(c[:, 1]) * glance < _SMALL_PRINT_PIXELS]
-        if not small or close < 1.25 * glance:
-            return found
-        # The band that holds the small print is searched again, with room for whole lines.
-        room = _SMALL_PRINT_PIXELS / glance
-        top, bottom = np.min(small) - room / 2, np.max(small) + room / 2
-        inside = [c for c in found if top <= c[:, 1].min() and c[:, 1].max() <= bottom]
-        outside = [c for c in found if not any(c is other for other in inside)]
-        known = known + [_box(corners, picture) for corners in outside]
-        closer = new(max(0, int(top - room)), int(bottom + room), close)
-        return outside + [c for c in closer if top <= c[:, 1].mean() <= bottom]
-
-    def _confirmed(self, line: _Line, box: Box, confidence: float, changed: float) -> _Line:
-        """The line, which has been read the same again."""
-        sighting = _again(line.sighting, changed)
-        sighting = replace(sighting, confidence=max(sighting.confidence, confidence))
-        return _Line(sighting, Follower(self._recent[-1], box), line.readings + 1)
 
     def _arrival(self, box: Box, is_replacing: bool) -> float:
         """A time before the line in `box` came."""
@@ -178,30 +147,6 @@ class _Watch:
         start = self._recent[0].time if follower.gone is None else follower.gone
         # Two lines in one place may look alike, but a second ago the other was read.
         return max(0, start, now.time - 1 if is_replacing else 0)
-
-
-def _again(sighting: Sighting, changed: float) -> Sighting:
-    outlasted = sighting.outlasted + (changed > 0.25)
-    return replace(sighting, seconds=sighting.seconds + 1, outlasted=outlasted)
-
-
-def _box(corners: Corners, picture: Pixels) -> Box:
-    shares = (corners / picture.shape[1::-1]).clip(0, 1)
-    return Box(*(round(float(share), 4) for share in (*shares.min(axis=0), *shares.max(axis=0))))
-
-
-def _corners(box: Box, picture: Pixels) -> Corners:
-    across, down = (box.left, box.right, box.right, box.left), (box.top,) * 2 + (box.bottom,) * 2
-    return np.asarray(np.column_stack([across, down]) * picture.shape[1::-1], np.float32)
-
-
-def _is_known(box: Box, known: list[Box]) -> bool:
-    """Whether known lines fill the box's length. One that has grown by a word is new."""
-    met = [other for other in known if other.meets(box)]
-    if not met:
-        return False
-    beyond = max(min(b.left for b in met) - box.left, box.right - max(b.right for b in met))
-    return beyond < 0.5 * box.height
 
 
 def _changed_share(before: Pixels, now: Pixels) -> float:

@@ -16,7 +16,7 @@ _YEAR = re.compile(r"\W*(1[89]|20)\d\d\W*")
 _LONGEST_LABEL = 4  # Such as "TCR" or "PLAY", beside a timecode.
 _LEAST_COUNTS = 3
 _LEGIBLE, _CLEAR = 0.9, 0.97
-_WATERMARK_SECONDS = 60
+_LOGO_SECONDS, _HEADLINE_SECONDS = 60, 300
 
 
 def without_clocks(sightings: Sequence[Sighting]) -> Iterator[Sighting]:
@@ -76,7 +76,9 @@ def _is_watermark(stay: list[Line], duration: float) -> bool:
     seconds = sum(line.seconds for line in stay)
     outlasted = sum(_outlasted(line) for line in stay)
     is_throughout = seconds >= max(8, 0.8 * duration)
-    if outlasted >= _WATERMARK_SECONDS or (is_throughout and outlasted >= 3):
+    # A headline also outlasts the pictures of its story, but it is wider than a logo.
+    limit = _LOGO_SECONDS if longest.box.width < 0.35 else _HEADLINE_SECONDS
+    if outlasted >= limit or (is_throughout and outlasted >= 3):
         return True
     # A faint logo shows only now and then, against a ground that suits it.
     flickers = len(stay) >= 3 and " " not in longest.text and seconds <= 3 * len(stay)

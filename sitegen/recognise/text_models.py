@@ -21,9 +21,9 @@ _GRID = 32  # The finder takes sides that are multiples of this.
 _LINE_HEIGHT = 48
 _LONGEST_LINE = 60 * _LINE_HEIGHT
 _UPRIGHT = 1.5  # A line this much taller than wide is written downwards.
-# In tight lettering a space is seldom the likeliest sign. Between two sharp letters of one word,
-# though, its chance is next to nothing.
-_SPACE_CHANCE, _SHARP = 0.04, 0.97
+# Among tight capitals a space is seldom the likeliest sign. Between two sharp ones of the same
+# word, though, its chance is next to nothing.
+_SPACE, _FAINT_SPACE, _SHARP = 0.35, 0.03, 0.9
 _CUDA, _DIRECTML = "CUDAExecutionProvider", "DmlExecutionProvider"
 _FATAL_ONLY = 4
 
@@ -87,9 +87,10 @@ class Models:
             return "", 0.0
         text = self._alphabet[best[steps[0]]]
         for before, step in pairwise(steps):
+            letter = self._alphabet[best[step]]
             is_sharp = min(chances[before, best[before]], chances[step, best[step]]) > _SHARP
-            is_spaced = chances[before:step, space].max() > (_SPACE_CHANCE if is_sharp else 0.4)
-            text += " " * int(is_spaced) + self._alphabet[best[step]]
+            least = _FAINT_SPACE if is_sharp and letter.isupper() else _SPACE
+            text += " " + letter if chances[before:step, space].max() > least else letter
         return " ".join(text.split()), round(float(chances[steps, best[steps]].mean()), 3)
 
     def _chances(self, line: Pixels) -> NDArray[np.float32]:

@@ -124,10 +124,11 @@ def test_watermarks_go(sightings):
     "sightings",
     [
         [seen("Tides and currents", 0, 600, **CORNER)],
+        [seen("Gales close the port", 0, 150, size=(0.7, 0.08), outlasted=100)],
         [seen("Radio hour", 0, HOUR, at=(0.3, 0.5), plain=True)],
         [seen("Marie Curie", 100 * n, 4, outlasted=1, **CORNER) for n in range(20)],
     ],
-    ids=["a slide's heading", "one still", "a name that recurs"],
+    ids=["a slide's heading", "a headline", "one still", "a name that recurs"],
 )
 def test_long_stays_that_are_no_watermarks_are_kept(sightings):
     assert words(sightings) == [sighting.text for sighting in sightings]
