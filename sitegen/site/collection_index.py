@@ -1,4 +1,4 @@
-"""The index that the collection page searches.
+"""The index of words, which the collection's page searches, and a video's page for itself.
 
 An archive's transcripts are far too large to load. So each kind of text is a table of numbered
 lines, and has a second table, in alphabetical order, that gives the lines of each word. Both are
@@ -8,42 +8,38 @@ and then reads only the lines that it shows. Videos are known by their place amo
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import astuple
-from functools import cache
 from itertools import chain
-from operator import sub
 
-from sitegen.site.collection_files import DataFiles
+from sitegen.site.collection_files import DataFiles, packed, packed_steps, sorted_words
 from sitegen.site.collection_moments import MOMENT_KINDS, Moment
-from sitegen.site.collection_words import indexed_words
+from sitegen.site.collection_words import JOINERS, PLAIN_LETTERS, UNSPACED, indexed_words
+from sitegen.site.search_spellings import write_spellings
 from sitegen.summary import Summary
 
 LINES_BYTES = 8_000
 WORDS_BYTES = 12_000
-# A number is written in base 45, from "P" for its leading digits and from "#" for its last.
-BASE, LAST_ZERO, LEADING_ZERO = 45, ord("#"), ord("P")
 
 
-def write_index(summaries: Sequence[Summary], files: DataFiles) -> None:
-    """`Index` in static/collection/data.js describes what is written."""
-    titles = [summary.title for summary in summaries]
-    cells = [_catalogue_cells(summary) for summary in summaries]
-    whole_rows = (" ".join([title, *row]) for title, row in zip(titles, cells, strict=True))
-    index = {
-        "title": _write_words("title", titles, files),
-        "catalogue": _write_words("catalogue", whole_rows, files)
-        | _write_lines("catalogue", cells, files),
+def write_index(
+    summaries: Sequence[Summary], catalogue: Sequence[Sequence[str]], files: DataFiles
+) -> dict[str, object]:
+    """Write what `Index` in static/search/data.js describes, and return the rules for words.
+
+    `catalogue` has each video's title and then its other cells.
+    """
+    index: dict[str, object] = {
+        "title": _write_words("title", (row[0] for row in catalogue), files),
+        "catalogue": _write_words("catalogue", map(" ".join, catalogue), files)
+        | _write_lines("catalogue", (row[1:] for row in catalogue), files),
         "moments": [
             _write_moments(kind, map(moments_of, summaries), files)
             for kind, moments_of in MOMENT_KINDS.items()
         ],
     }
+    if read := [each.text for summary in summaries for each in summary.screen_text]:
+        index["spellings"] = write_spellings(read, files)
     files.write("index", index)
-
-
-def _catalogue_cells(summary: Summary) -> list[str]:
-    _title, *fields, extra = astuple(summary.details)
-    return [text for text in (*fields, *extra.values()) if text]
+    return {"plainLetters": PLAIN_LETTERS, "unspaced": UNSPACED, "joiners": JOINERS}
 
 
 def _write_moments(
@@ -59,18 +55,18 @@ def _write_moments(
             yield from moments
 
     written = _write_lines(kind, lines(), files)
-    return written | _write_words(kind, texts, files) | {"counts": _packed(counts)}
+    return written | _write_words(kind, texts, files) | {"counts": packed(counts)}
 
 
 def _write_lines(kind: str, lines: Iterable[object], files: DataFiles) -> dict[str, object]:
     pieces = files.write_table(kind, lines, LINES_BYTES)
-    return {"pieces": _packed_steps([piece.first for piece in pieces])}
+    return {"pieces": packed_steps([piece.first for piece in pieces])}
 
 
 def _write_words(kind: str, texts: Iterable[str], files: DataFiles) -> dict[str, object]:
     lines = _lines_by_word(texts)
-    words = sorted(lines, key=lambda word: word.encode("utf-16-be"))  # As JavaScript compares.
-    rows = ((word, _packed_steps(sorted(set(chain(*lines[word]))))) for word in words)
+    words = sorted_words(lines)
+    rows = ((word, packed_steps(sorted(set(chain(*lines[word]))))) for word in words)
     pieces = files.write_table(f"{kind}-words", rows, WORDS_BYTES)
     return {"name": kind, "shards": [(words[p.first], words[p.last], p.size) for p in pieces]}
 
@@ -87,20 +83,3 @@ def _lines_by_word(texts: Iterable[str]) -> dict[str, list[list[int]]]:
         for word in indexed_words(run):
             by_word[word].append(numbers)
     return by_word
-
-
-def _packed_steps(rising: list[int]) -> str:
-    """The steps from each number to the next are small, and most take one letter or two."""
-    return _packed(map(sub, rising, [0, *rising]))
-
-
-def _packed(numbers: Iterable[int]) -> str:
-    return "".join(map(_digits, numbers))
-
-
-@cache
-def _digits(number: int) -> str:
-    digits = chr(LAST_ZERO + number % BASE)
-    while number := number // BASE:
-        digits = chr(LEADING_ZERO + number % BASE) + digits
-    return digits

@@ -1,18 +1,19 @@
 """The moments of a video that a search can find, kind by kind."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable
 
 import msgspec
 
 from sitegen.exports.chapters import chapters
+from sitegen.site.collection_words import words_of
 from sitegen.site.gaps import find_gaps, trimmed_spans
 from sitegen.summary import Summary
 
 
 class Moment(msgspec.Struct, frozen=True, array_like=True, gc=False):
-    """It travels as an array, which static/collection/cards.js reads in this order."""
+    """It travels as an array, which static/search/moments.js reads in this order."""
 
     text: str
     start: float
@@ -22,13 +23,41 @@ class Moment(msgspec.Struct, frozen=True, array_like=True, gc=False):
     """The subtitles that it is from, as the video's address names them, if there is a choice."""
 
 
+class AutomaticMoment(Moment, frozen=True):
+    """One whose words a model heard or read."""
+
+    automatic: bool = True
+
+
+def read_moments(summary: Summary) -> list[Moment]:
+    """The text in the pictures, each with a picture taken while it is there, if there is one."""
+    keyframes = summary.keyframes
+    times, starts = [each.time for each in keyframes], [each.start for each in keyframes]
+    moments: list[Moment] = []
+    for each in summary.screen_text:
+        middle = (each.start + each.end) / 2
+        showing = keyframes[bisect_left(times, each.start) : bisect_left(times, each.end)]
+        standing = keyframes[bisect_right(starts, middle, lo=1) - 1]
+        frame = min(showing, key=lambda frame: abs(frame.time - middle), default=standing)
+        start, end = round(each.start, 3), round(each.end, 3)
+        moments.append(AutomaticMoment(each.text, start, end, frame.image))
+    return moments
+
+
 def written_moments(summary: Summary) -> list[Moment]:
-    """The titles of chapters and the captions of pictures."""
-    moments = [
+    """The text in the pictures, the titles of chapters and the captions of pictures."""
+    moments = read_moments(summary)
+    cards = [(each.end, words_of(each.text)) for each in summary.screen_text if each.card]
+    moments += (
         Moment(each.title, each.start, each.end, each.image or summary.poster_frame.image)
         for each in (chapters(summary) if summary.chapters else ())
+        # A chapter that is named by its title card would only repeat it.
         if each.title
-    ]
+        and not any(
+            each.start < end <= each.end and set(words_of(each.title)) <= set(words)
+            for end, words in cards
+        )
+    )
     if any(frame.caption for frame in summary.keyframes):
         spans = trimmed_spans(summary, find_gaps(summary))
         moments += (
@@ -44,9 +73,10 @@ def said_moments(summary: Summary) -> list[Moment]:
     starts = [frame.start for frame in summary.keyframes]
     moments: dict[tuple[float, str], Moment] = {}
     for subtitles, track in zip(summary.subtitles, _track_names(summary), strict=True):
+        make = AutomaticMoment if subtitles.automatic else Moment
         for cue in subtitles.cues:
             frame = summary.keyframes[bisect_right(starts, (cue.start + cue.end) / 2, lo=1) - 1]
-            moment = Moment(cue.text, round(cue.start, 3), round(cue.end, 3), frame.image, track)
+            moment = make(cue.text, round(cue.start, 3), round(cue.end, 3), frame.image, track)
             moments.setdefault((cue.start, cue.text), moment)
     return [moments[key] for key in sorted(moments)]
 

@@ -1,6 +1,6 @@
 """Cutting text into the words that are searched, without their case or accents.
 
-static/collection/words.js does the same to a query, with the tables that are defined here.
+static/search/words.js does the same to a query, with the tables that are defined here.
 """
 
 import re

@@ -35,9 +35,9 @@ def write_page(
 
     `styles` and `scripts` are paths under `static/`. Return all that the template was given.
     """
+    context.setdefault("words", load_words("base", site) | load_words(page, site))
     context |= {
         "site": site,
-        "words": load_words("base", site) | load_words(page, site),
         "style": write_style(folder / "style.css", styles, site),
         "script": write_script(folder / "script.js", [*scripts, "theme.js"], site),
         "logo": _copy_logo(site.logo, folder) if site.logo else None,
@@ -51,12 +51,12 @@ def write_page(
 def write_style(target: Path, styles: Sequence[str], site: SiteSettings) -> str:
     """Join these paths under `static/` between base.css and theme.css. Return the address."""
     accent = "" if site.colour is None else accent_style(site.colour)
-    return _write_versioned(target, joined_style(["base.css", *styles, "theme.css"], site) + accent)
+    return write_versioned(target, joined_style(["base.css", *styles, "theme.css"], site) + accent)
 
 
 def write_script(target: Path, scripts: Sequence[str], site: SiteSettings) -> str:
     """Join these paths under `static/` with all that they import. Return the address."""
-    return _write_versioned(target, joined_script(scripts, site))
+    return write_versioned(target, joined_script(scripts, site))
 
 
 def write_template(
@@ -148,7 +148,7 @@ def _cached_environment(theme: Path | None, _texts: object) -> jinja2.Environmen
     return environment
 
 
-def _write_versioned(path: Path, text: str) -> str:
+def write_versioned(path: Path, text: str) -> str:
     """Return an address that changes with the text, so that no browser keeps a stale copy."""
     content = text.encode()
     path.write_bytes(content)

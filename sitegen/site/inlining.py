@@ -16,11 +16,13 @@ from jinja2.utils import htmlsafe_json_dumps
 
 from sitegen.errors import SitegenError
 from sitegen.settings import SiteSettings
+from sitegen.site.collection_files import DATA_FOLDER, read_files
 from sitegen.site.joining import joined_script, joined_style
 from sitegen.summary import VIDEO_FILE, Summary
 from sitegen.theme import load_words, read_text
 
 DATA = re.compile(r'(<script type="application/json" id="data">)(.*?)(</script>)', re.S)
+SEARCH = re.compile(r'(<script type="application/json" id="settings">)(.*?)(</script>)', re.S)
 STYLE = re.compile(r'<link rel="stylesheet" href="([^"]+)">')
 SCRIPT = re.compile(r'<script src="([^"]+)"[^>]*></script>')
 TAG = re.compile(r"<[a-z][^<>]*>")
@@ -63,8 +65,15 @@ def inlined_page(
 
     page = TAG.sub(lambda tag: _inlined_tag(tag[0], folder, held), TRACK.sub("", page))
     page = DATA.sub(lambda found: found[1] + str(htmlsafe_json_dumps(data)) + found[3], page)
+    page = SEARCH.sub(lambda found: found[1] + _with_index(found[2], folder) + found[3], page)
     page = STYLE.sub(lambda found: _inlined_style(found, folder), page)
     return SCRIPT.sub(lambda found: _inlined_script(found, folder), page).encode()
+
+
+def _with_index(settings: str, folder: Path) -> str:
+    """The search's settings with its files. The site's vocabulary is too large to come along."""
+    own = {"held": read_files(folder / DATA_FOLDER), "vocabulary": None}
+    return str(htmlsafe_json_dumps(json.loads(settings) | own))
 
 
 def _with_note(page: str, words: Mapping[str, str]) -> str:

@@ -22,7 +22,7 @@ from sitegen.settings import SiteSettings
 from sitegen.theme import STATIC, read_text
 
 IMPORT = re.compile(r"""^import\s+(?:\{[\w\s,$]*\}\s*from\s*)?["'](\.[^"']+)["'];?\n?""", re.M)
-EXPORT = re.compile(r"^export (?=async |function |const |let |class )", re.M)
+EXPORT = re.compile(r"^export (?=async |function\b|const |let |class )", re.M)
 
 
 def joined_style(names: Sequence[str], site: SiteSettings) -> str:

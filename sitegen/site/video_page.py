@@ -17,6 +17,7 @@ from sitegen.site.environment import write_page, write_script, write_style, writ
 from sitegen.site.gaps import content_length, find_gaps, trimmed_spans
 from sitegen.site.page_data import headed_chapters, page_data, seconds, seek_margin
 from sitegen.site.plot import level_plots
+from sitegen.site.search_inside import INSIDE_STYLES, is_recognised, write_inside_search
 from sitegen.summary import SUMMARY_FILE, Chapter, Span, Summary
 from sitegen.theme import load_words
 
@@ -35,7 +36,9 @@ def write_video_page(summary: Summary, folder: Path, address: str, site: SiteSet
     `address` is the folder's final name.
     """
     context = page_context(summary, address, site)
-    context = write_page("video", folder, site, STYLES, SCRIPTS, **context)
+    search = write_inside_search(summary, folder, site) if is_recognised(summary) else None
+    styles = STYLES + INSIDE_STYLES if search else STYLES
+    context = write_page("video", folder, site, styles, SCRIPTS, search=search, **context)
     strip_level = max(summary.default_level, len(summary.keyframes) - MOST_IN_A_STRIP)
     context |= {
         "spans": _parts(summary, strip_level),

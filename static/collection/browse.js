@@ -2,10 +2,10 @@
 
 import { element, find } from "../video/common.js";
 import { makeItems } from "./cards.js";
-import { drawCounts, drawQuestion, filterMenus, finder, showAllButton, statusLine } from "./controls.js";
-import { say } from "./data.js";
-import { wrap } from "./hits.js";
-import { listingFor } from "./listing.js";
+import { clearCounts, drawCounts, drawQuestion, filterMenus, finder, showAllButton, statusLine } from "./controls.js";
+import { say } from "../search/data.js";
+import { wrap } from "../search/hits.js";
+import { isSearch, listingFor } from "../search/listing.js";
 import { placeIn, returnTo } from "./place.js";
 import { keepState, queryOf, readState, tidyQuestion, writeAddress } from "./state.js";
 
@@ -28,7 +28,7 @@ let typingTimer;
 
 /** The items that the list lacks. Each batch is made alone, so that its order is always the same. */
 async function itemsAfter(batchesKept, listing, { question, batches }) {
-  const size = question.q ? RESULTS_AT_ONCE : cardsAtOnce;
+  const size = isSearch(question) ? RESULTS_AT_ONCE : cardsAtOnce;
   const made = [];
   for (let batch = batchesKept; batch < batches; batch++) {
     made.push(makeItems(listing.slice(batch * size, (batch + 1) * size), listing));
@@ -54,10 +54,11 @@ async function draw() {
     const askedForMore = [moreButton, retryButton].includes(document.activeElement);
     if (!kept) list.replaceChildren();
     list.append(...items);
-    list.classList.toggle("results", Boolean(question.q));
+    list.classList.toggle("results", isSearch(question));
+    list.classList.toggle("gallery", listing.pictureCount === listing.length);
     list.classList.remove("awaited");
     drawn = { query, batches, listing };
-    drawCounts(listing, question);
+    drawCounts(listing);
     moreButton.hidden = list.children.length >= listing.length;
     failure.remove();
     if (askedForMore) items[0]?.querySelector("a")?.focus({ preventScroll: true });
@@ -65,7 +66,7 @@ async function draw() {
   } catch (error) {
     if (wanted !== state) return;
     console.error(error);
-    drawFailure(kept, question);
+    drawFailure(kept);
   } finally {
     clearTimeout(slow);
   }
@@ -77,13 +78,13 @@ function takePlace() {
   delete state.place;
 }
 
-function drawFailure(kept, question) {
+function drawFailure(kept) {
   if (!kept) {
     list.replaceChildren();
     drawn = { query: undefined, batches: 0, listing: undefined };
   }
-  if (kept?.listing) drawCounts(kept.listing, question);
-  else statusLine.textContent = "";
+  if (kept?.listing) drawCounts(kept.listing);
+  else clearCounts();
   if (!failure.isConnected) (moreButton.closest(".onward") ?? moreButton).after(failure);
 }
 
@@ -99,9 +100,10 @@ function setState(next, asStep = false) {
 /** A place that has not been reached yet is still the one to come back to. */
 const keepPlace = () => keepState({ ...state, place: state.place ?? placeIn(list) });
 
-function ask(changes, asStep = false) {
+export function ask(changes, asStep = false) {
   if (asStep) keepPlace();
-  const question = tidyQuestion({ ...state.question, q: finder.q.value, ...changes });
+  const further = finder.q.value.trim() === state.question.q ? state.question.further : "";
+  const question = tidyQuestion({ ...state.question, q: finder.q.value, further, ...changes });
   setState({ question, batches: queryOf(question) === drawn.query ? drawn.batches : 1 }, asStep);
 }
 

@@ -1,10 +1,12 @@
 // Making the list's items: a card for a video, and a row for a moment.
 
-import { clock, element, find, timeFragment } from "../video/common.js";
-import { load, loadRow, say, unpack } from "./data.js";
-import { bestText, hasPhrase, marked, quotation, wrap } from "./hits.js";
+import { element, find, timeFragment } from "../video/common.js";
+import { load, loadRow } from "../search/data.js";
+import { bestText, hasPhrase, marked, quotation, wrap } from "../search/hits.js";
+import { isSearch } from "../search/listing.js";
+import { loadLine, makeMoment, phrasesFirst } from "../search/moments.js";
 
-/** @typedef {import("./listing.js").Entry} Entry */
+/** @typedef {import("../search/listing.js").Entry} Entry */
 
 const MOST_SUBJECTS = 6;
 
@@ -18,15 +20,8 @@ async function loadCard(number) {
   return { folder, title, date, length, upright, poster, strip };
 }
 
-/** @param {Entry} entry */
-async function loadLine({ kind, line }) {
-  const { catalogue, moments } = await load("index");
-  const { pieces } = [catalogue, ...moments].find(({ name }) => name === kind);
-  return loadRow(kind, unpack(pieces), line);
-}
-
-const pictureOf = (video, image, className, alt = "") =>
-  element("img", className, { loading: "lazy", alt, src: `${video.folder}/${image}` });
+const pictureOf = (video, image, alt) =>
+  element("img", "", { loading: "lazy", alt, src: `${video.folder}/${image}` });
 
 /** A theme may leave out any part. */
 function makeCard(video, terms) {
@@ -39,7 +34,7 @@ function makeCard(video, terms) {
   part("date")?.append(video.date);
   part("length")?.append(video.length);
   part("strip")?.append(...video.strip.map(([image, start, label]) =>
-    wrap("a", "", [pictureOf(video, image, "", label)], { href: `${video.folder}/index.html#t=${start}` })));
+    wrap("a", "", [pictureOf(video, image, label)], { href: `${video.folder}/index.html#t=${start}` })));
   return card;
 }
 
@@ -57,44 +52,35 @@ async function catalogueHits(number, cells, terms) {
   ]);
 }
 
-/** A moment as `Moment` in collection_moments.py describes it. */
-function makeMoment(video, kind, [text, start, end, image, track], terms) {
+/** @param {Entry} entry */
+function momentOf(video, entry, line, listing) {
+  const [, start, end, image, track] = line;
   const language = track ? `&lang=${encodeURIComponent(track)}` : "";
-  const when = [wrap("span", "kind", [say(kind)]), " ", wrap("span", "time", [clock(start)])];
   const source = [video.title, video.date].filter(Boolean).join(" · ");
-  const link = wrap("a", "moment", [
-    pictureOf(video, image, ""),
-    wrap("span", "when", when),
-    " ",
-    quotation(text, terms),
-    " ",
-    wrap("span", "source muted", marked(source, terms), { dir: "auto" }),
-  ], { href: `${video.folder}/index.html#${timeFragment(start, end)}${language}` });
-  return wrap("li", "found", [link]);
+  return makeMoment(entry, line, listing, {
+    href: `${video.folder}/index.html#${timeFragment(start, end)}${language}`,
+    src: `${video.folder}/${image}`,
+    source: wrap("span", "source muted", marked(source, listing.terms), { dir: "auto" }),
+  });
 }
 
 /**
  * An entry's element, and the text by which it was found.
  * @param {Entry} entry
  */
-async function makeItem(entry, terms) {
-  const [video, line] = await Promise.all([loadCard(entry.video), terms.length && loadLine(entry)]);
-  if (entry.kind !== "catalogue") return { item: makeMoment(video, entry.kind, line, terms), text: line[0] };
+async function makeItem(entry, listing) {
+  const { terms, question } = listing;
+  const [video, line] = await Promise.all([loadCard(entry.video), isSearch(question) && loadLine(entry)]);
+  if (entry.kind !== "catalogue") return { entry, item: await momentOf(video, entry, line, listing), text: line[0] };
   const item = makeCard(video, terms);
   if (line) item.append(await catalogueHits(entry.video, line, terms));
-  return { item, text: [video.title, ...line || []].join(" ") };
+  return { entry, item, text: [video.title, ...line || []].join(" ") };
 }
 
 /**
- * The elements for these entries. The index does not know the order of a line's words, so only
- * now can whole phrases go before their equals.
  * @param {Entry[]} entries
- * @param {import("./listing.js").Listing} listing
+ * @param {import("../search/listing.js").Listing} listing
  */
-export async function makeItems(entries, { terms, compare }) {
-  const made = await Promise.all(entries.map(async (entry) => {
-    const { item, text } = await makeItem(entry, terms);
-    return { entry, item, phrase: Number(hasPhrase(text, terms)) };
-  }));
-  return made.sort((a, b) => compare(a.entry, b.entry) || b.phrase - a.phrase).map(({ item }) => item);
+export async function makeItems(entries, listing) {
+  return phrasesFirst(await Promise.all(entries.map((entry) => makeItem(entry, listing))), listing.terms);
 }

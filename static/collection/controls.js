@@ -1,7 +1,9 @@
 // Drawing the search form, the filters and the line that counts what was found.
 
 import { element, find, findAll } from "../video/common.js";
-import { say, settings } from "./data.js";
+import { say, sayCount, settings } from "../search/data.js";
+import { wrap } from "../search/hits.js";
+import { isSearch, momentsInWords } from "../search/listing.js";
 import { FILTERS } from "./state.js";
 
 export const finder = find("#finder");
@@ -12,6 +14,9 @@ export const showAllButton = element("button", "", { id: "show-all", textContent
 // A theme's page may have no filters, though a video's subjects still link to them.
 if (find("#filters")) find("#filters").append(showAllButton);
 else find("#cards").before(showAllButton);
+
+const notes = element("div", "search-notes muted");
+find("#cards").before(notes);
 
 const isFiltered = (question) => FILTERS.some((name) => question[name]);
 
@@ -36,20 +41,26 @@ function drawMenu(menu, { name, values, counts, chosen }, asked) {
 export function drawQuestion(question) {
   if (finder.q.value.trim() !== question.q) finder.q.value = question.q;
   finder.sort.value = question.sort;
-  finder.sort.options[0].text = say(question.q ? "best_match" : "by_title");
-  showAllButton.hidden = !question.q && !isFiltered(question);
+  finder.sort.options[0].text = say(isSearch(question) ? "best_match" : "by_title");
+  showAllButton.hidden = !isSearch(question) && !isFiltered(question);
   for (const menu of filterMenus) menu.hidden = menu.name === "in" && !question.q;
 }
 
-/** @param {import("./listing.js").Listing} listing */
-export function drawCounts({ filters, videoCount, momentCount }, question) {
+/** @param {import("../search/listing.js").Listing} listing */
+export function drawCounts(listing) {
+  const { filters, videoCount, question } = listing;
+  notes.replaceChildren(...listing.notes().map((note) => wrap("p", "", [note])));
   for (const menu of filterMenus) {
     drawMenu(menu, filters.find(({ name }) => name === menu.name), question[menu.name]);
   }
-  const inWords = (count, one, many) => count && say(count === 1 ? one : many, { count });
-  const counts = question.q || isFiltered(question)
-    ? [inWords(videoCount, "one_found", "found"), inWords(momentCount, "one_moment", "moments")]
-    : [inWords(videoCount, "one_video", "videos")];
+  const counts = isSearch(question) || isFiltered(question)
+    ? [sayCount(videoCount, "one_found", "found"), ...momentsInWords(listing)]
+    : [sayCount(videoCount, "one_video", "videos")];
   const none = say(isFiltered(question) ? "none_filtered" : "none_found");
   statusLine.textContent = counts.filter(Boolean).join(" · ") || none;
+}
+
+export function clearCounts() {
+  notes.replaceChildren();
+  statusLine.textContent = "";
 }

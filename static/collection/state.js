@@ -1,6 +1,6 @@
 // The page's one state, and how it is kept: the question in the address, the place in the tab.
 
-import { ORDERS } from "./listing.js";
+import { ORDERS, isSearch } from "../search/listing.js";
 
 /**
  * @typedef {Record<string, string>} Question A text for each of FIELDS, empty if it is not asked.
@@ -11,7 +11,7 @@ import { ORDERS } from "./listing.js";
  */
 
 export const FILTERS = ["decade", "subject", "creator", "in"];
-const FIELDS = ["q", "sort", ...FILTERS];
+const FIELDS = ["q", "like", "further", "sort", ...FILTERS];
 // How a video's page asks for the list as it was left.
 const BACK = "#back";
 
@@ -22,7 +22,9 @@ export const queryOf = (question) =>
 export function tidyQuestion(fields) {
   const question = Object.fromEntries(FIELDS.map((name) => [name, fields[name]?.trim() ?? ""]));
   if (!Object.hasOwn(ORDERS, question.sort)) question.sort = "";
-  if (!question.q) question.in = "";
+  if (question.q) question.like = "";
+  else question.in = "";
+  if (!isSearch(question)) question.further = "";
   return question;
 }
 

@@ -1,3 +1,3 @@
 import { startPage } from "./page.js";
 
-addEventListener("DOMContentLoaded", startPage);
+addEventListener("DOMContentLoaded", () => dispatchEvent(new CustomEvent("pagestart", { detail: startPage() })));

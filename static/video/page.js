@@ -22,5 +22,5 @@ export function startPage() {
   document.documentElement.classList.add("ready");
   const { step } = followHistory(store, player, pictures);
   listenForChoices(store, player, pictures, step);
-  return { store, player, pictures };
+  return { store, player, pictures, step };
 }

@@ -45,13 +45,14 @@ TIMED_CHANGE = """async ([name, value]) => {
 }"""
 
 
-def made_up_archive(count):
+def made_up_archive(count, hours=HOURS, pictures=100, commonest=()):
     """The summaries by address, and their vocabulary with the commonest word first."""
     rng = random.Random(0)
     vocabulary = ["".join(rng.choices(LETTERS, k=rng.randint(3, 9))) for _ in range(50_000)]
+    vocabulary[: len(commonest)] = commonest
     weights = list(accumulate(1 / rank for rank in range(1, len(vocabulary) + 1)))
-    seconds = HOURS * 3600 // count
-    plain = made_up_summary(100, seconds / 100, thumbnail_size=(480, 270))
+    seconds = hours * 3600 // count
+    plain = made_up_summary(pictures, seconds / pictures, thumbnail_size=(480, 270))
 
     def phrase(length):
         return " ".join(rng.choices(vocabulary, cum_weights=weights, k=length))
@@ -73,7 +74,22 @@ def report_cpu(name, work, *arguments):
     print(f"{name}: {(time.process_time() - start) * 1000:.0f} ms of CPU")
 
 
-def report_phone(folder, vocabulary):
+def usual_steps(vocabulary):
+    def words(*ranks):
+        return ["q", " ".join(vocabulary[rank] for rank in ranks)]
+
+    return {
+        "a sort": ["sort", "newest"],
+        "a filter": ["decade", "1960"],
+        "a rare word": words(20_000),
+        "three words": words(5, 100, 2000),
+        "the commonest word": words(0),
+        "the twelve commonest": words(*range(12)),
+        "one letter": ["q", "e"],
+    }
+
+
+def report_phone(folder, steps):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": 360, "height": 740})
@@ -96,19 +112,8 @@ def report_phone(folder, vocabulary):
             page.wait_for_selector('#results[aria-busy="false"]')
             return page.evaluate("performance.now()")
 
-        def words(*ranks):
-            return ["q", " ".join(vocabulary[rank] for rank in ranks)]
-
         report("first view", open_page())
-        for name, change in {
-            "a sort": ["sort", "newest"],
-            "a filter": ["decade", "1960"],
-            "a rare word": words(20_000),
-            "three words": words(5, 100, 2000),
-            "the commonest word": words(0),
-            "the twelve commonest": words(*range(12)),
-            "one letter": ["q", "e"],
-        }.items():
+        for name, change in steps.items():
             open_page()
             asked.clear()
             report(name, page.evaluate(TIMED_CHANGE, change))
@@ -132,7 +137,8 @@ def main():
             report_cpu("exports of one video", write_exports, one, folder, "reel-0", SITE)
             silent = {address: replace(each, subtitles=()) for address, each in summaries.items()}
             report_collection("without transcripts", silent, scratch)
-            report_phone(report_collection("with transcripts", summaries, scratch), vocabulary)
+            folder = report_collection("with transcripts", summaries, scratch)
+            report_phone(folder, usual_steps(vocabulary))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-// Loading the files that collection.py and collection_index.py write, when they are first needed.
+// Loading the files that site/collection_files.py writes, when they are first needed.
 
 import { fill, find, placeOf } from "../video/common.js";
 
@@ -15,38 +15,49 @@ import { fill, find, placeOf } from "../video/common.js";
  * @property {string} [pieces] The first line of each file of lines, as packed steps.
  * @property {string} [counts] How many lines each video has, packed. Without it, each has one.
  *
- * @typedef {{title: Kind, catalogue: Kind, moments: Kind[]}} Index
+ * @typedef {{title: Kind, catalogue: Kind, moments: Kind[], spellings?: object}} Index
  */
 
 const [BASE, LAST_ZERO, LEADING_ZERO] = [45, 35, 80];
 
 export const settings = JSON.parse(find("#settings").textContent);
 export const say = (name, values = {}) => fill(settings.words[name], values);
+export const sayCount = (count, one, many) => (count ? say(count === 1 ? one : many, { count }) : "");
 
 const loads = new Map();
 
-/** A page on disk cannot fetch, so each file is a script that leaves its value on its element. */
-export function load(name) {
-  if (!loads.has(name)) {
-    loads.set(name, new Promise((resolve, reject) => {
+/**
+ * A page on disk cannot fetch, so each file is a script that leaves its value on its element.
+ * The page that `sitegen share` writes holds them all.
+ */
+export function load(name, { folder, version } = settings) {
+  const src = `${folder}/${name}.js?v=${version}`;
+  if (!loads.has(src)) {
+    loads.set(src, settings.held?.[name] ?? new Promise((resolve, reject) => {
       const script = document.createElement("script");
-      script.src = `${settings.folder}/${name}.js?v=${settings.version}`;
+      script.src = src;
       script.onload = script.onerror = () => {
         script.remove();
         if ("value" in script) return resolve(script.value);
-        loads.delete(name);
+        loads.delete(src);
         reject(new Error(`Could not load ${name}`));
       };
       document.head.append(script);
     }));
   }
-  return loads.get(name);
+  return loads.get(src);
 }
 
 /** One row of a table whose files begin at the rows `firsts`. */
 export async function loadRow(table, firsts, row) {
   const piece = placeOf(firsts, (first) => first, row);
   return (await load(`${table}-${piece}`))[row - firsts[piece]];
+}
+
+/** The row, if any, with this key in a sorted table whose files begin at the keys `firsts`. */
+export async function findSorted(table, firsts, key, source = settings) {
+  const rows = firsts.length ? await load(`${table}-${placeOf(firsts, (first) => first, key)}`, source) : [];
+  return rows.find(([each]) => each === key);
 }
 
 /** The running totals of packed numbers. */

@@ -6,6 +6,7 @@ import { settings } from "./data.js";
  * @typedef {object} Term A word or compound of the query.
  * @property {string} word As typed, without what joins its parts: "abomb".
  * @property {Sought[][]} readings Other ways to find it. A line must have all the words of one.
+ * @property {Sought[]} [spellings] What it may have become in recognised text.
  * @typedef {{word: string, whole?: boolean}} Sought Unless whole, it finds longer words too.
  */
 
@@ -45,6 +46,10 @@ function otherForms(word) {
     });
 }
 
+/** Whether a word that begins with another is only that with an ending: "ships", but not "shipyard". */
+export const addsEnding = (word, longer) =>
+  ENDINGS.some(([ending, other]) => !other && longer.length === word.length + ending.length && longer.endsWith(ending));
+
 /** @returns {Term[]} */
 export function termsOf(query) {
   return [...new Set(fold(query).match(COMPOUND))].slice(0, MOST_TERMS).map((compound) => {
@@ -63,7 +68,8 @@ export function termsOf(query) {
  * @param {Term[]} terms
  */
 export function matchesIn(text, terms) {
-  const sought = terms.flatMap(({ word, readings }) => [
+  const sought = terms.flatMap(({ word, readings, spellings = [] }) => [
+    ...spellings,
     // In "a ship", the first term is not meant for every word that begins with it.
     { word, whole: word.length === 1 && word !== terms.at(-1).word },
     ...readings.flat().filter((each) => each.word.length > 1),

@@ -1,14 +1,14 @@
 // Reading from the index how well each line has each term, within a budget of bytes.
 
 import { load, unpack } from "./data.js";
-import { finds } from "./words.js";
+import { addsEnding, finds } from "./words.js";
 
 /** @typedef {import("./data.js").Kind} Kind */
 
 const BYTES_A_SEARCH = 300_000;
 
-/** A line has a term in another form, or as the start of a word, or exactly. */
-export const [LOOSE, BEGUN, EXACT] = [1, 2, 3];
+/** Bits for how a line has a term: misspelt, in another form, as the start of a word, exactly. */
+export const [MISSPELT, LOOSE, BEGUN, EXACT] = [1, 2, 4, 8];
 
 /**
  * The files of a kind that may hold what is sought. The word itself is in the first.
@@ -27,13 +27,17 @@ function shardsFor({ name, shards }, sought) {
  * Read the files of the words sought, the rarest first, until the budget is spent.
  * What is left unread is thus so common that it would hardly narrow the search.
  * @param {Kind[]} kinds
- * @param {import("./words.js").Sought[]} allSought
+ * @param {import("./words.js").Term[]} terms
  */
-async function readWords(kinds, allSought) {
-  const wants = allSought.flatMap((sought) => kinds.map((kind) => {
+async function readWords(kinds, terms) {
+  const wantsIn = (someKinds, allSought) => allSought.flatMap((sought) => someKinds.map((kind) => {
     const shards = shardsFor(kind, sought);
     return { sought, kind, shards, bytes: shards.reduce((sum, { bytes }) => sum + bytes, 0) };
-  }));
+  })).sort((a, b) => a.bytes - b.bytes);
+  const wants = [
+    ...wantsIn(kinds, terms.flatMap((term) => [term, ...term.readings.flat()])),
+    ...wantsIn(kinds.filter(({ name }) => name === "written"), terms.flatMap((term) => term.spellings ?? [])),
+  ];
   const paid = new Set();
   let spent = 0;
   function afford({ file, bytes }) {
@@ -43,7 +47,7 @@ async function readWords(kinds, allSought) {
     paid.add(file);
     return true;
   }
-  return Promise.all(wants.sort((a, b) => a.bytes - b.bytes).map(async ({ sought, kind, shards }) => {
+  return Promise.all(wants.map(async ({ sought, kind, shards }) => {
     const read = shards.filter(afford);
     const rows = (await Promise.all(read.map(({ file }) => load(file)))).flat();
     const complete = read.length === shards.length;
@@ -58,8 +62,7 @@ async function readWords(kinds, allSought) {
  * @param {Map<Kind, number>} kinds Each with its number of lines.
  */
 export async function lookUp(terms, kinds) {
-  const allSought = terms.flatMap((term) => [term, ...term.readings.flat()]);
-  const answers = await readWords([...kinds.keys()], allSought);
+  const answers = await readWords([...kinds.keys()], terms);
 
   return terms.map((term) => {
     const found = { levels: new Map(), count: 0, complete: true };
@@ -67,11 +70,16 @@ export async function lookUp(terms, kinds) {
       const answerTo = (sought) => answers.find((each) => each.sought === sought && each.kind === kind);
       const levels = new Uint8Array(lineCount);
       function raise(lines, level) {
-        for (const line of lines) levels[line] = Math.max(levels[line], level);
+        for (const line of lines) levels[line] |= level;
         found.count += lines.length;
       }
       const { rows, complete } = answerTo(term);
-      for (const [word, lines] of rows) raise(unpack(lines), word === term.word ? EXACT : BEGUN);
+      for (const [word, lines] of rows) {
+        raise(unpack(lines), word === term.word ? EXACT : BEGUN | (addsEnding(term.word, word) && LOOSE));
+      }
+      for (const { rows: [row] } of term.spellings?.map(answerTo).filter(Boolean) ?? []) {
+        if (row) raise(unpack(row[1]), MISSPELT);
+      }
       for (const reading of term.readings) {
         raise(linesWithAll(reading.map(answerTo).filter((answer) => answer.complete)), LOOSE);
       }
