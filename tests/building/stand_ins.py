@@ -14,7 +14,7 @@ from sitegen.summary import Cue, ScreenText, Subtitles
 from sitegen.workers import recognising
 from tests.building.helpers import scene_of, scenes_in
 
-SAID = ("apple", "bread", "cider", "dough", "elder", "flour", "gravy", "honey", "icing")
+SAID = ("almond", "bread", "cider", "dough", "elder", "flour", "gravy", "honey", "icing")
 WRITTEN = (
     "Amber",
     "Bronze",

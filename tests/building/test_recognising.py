@@ -201,7 +201,7 @@ def test_one_video_fails_alone_and_goes_on_from_where_it_stopped(archive, models
     assert report.failures == [
         "half.mp4: its page is up, without all its speech: the model gave up."
     ]
-    assert said(archive.summary("b")) == ["apple", "bread"]
+    assert said(archive.summary("b")) == ["almond", "bread"]
     assert said(archive.summary("half")) == ["flour", "gravy"]
     log.unlink()
     assert archive.build().failures == report.failures
