@@ -36,7 +36,7 @@ async function readWords(kinds, terms) {
   })).sort((a, b) => a.bytes - b.bytes);
   const wants = [
     ...wantsIn(kinds, terms.flatMap((term) => [term, ...term.readings.flat()])),
-    ...wantsIn(kinds.filter(({ name }) => name === "written"), terms.flatMap((term) => term.spellings ?? [])),
+    ...wantsIn(kinds.filter(({ name }) => name === "written"), terms.flatMap((term) => term.spellings?.flat() ?? [])),
   ];
   const paid = new Set();
   let spent = 0;
@@ -77,9 +77,7 @@ export async function lookUp(terms, kinds) {
       for (const [word, lines] of rows) {
         raise(unpack(lines), word === term.word ? EXACT : BEGUN | (addsEnding(term.word, word) && LOOSE));
       }
-      for (const { rows: [row] } of term.spellings?.map(answerTo).filter(Boolean) ?? []) {
-        if (row) raise(unpack(row[1]), MISSPELT);
-      }
+      for (const spelling of term.spellings ?? []) raise(linesWithAll(spelling.map(answerTo)), MISSPELT);
       for (const reading of term.readings) {
         raise(linesWithAll(reading.map(answerTo).filter((answer) => answer.complete)), LOOSE);
       }
@@ -91,7 +89,7 @@ export async function lookUp(terms, kinds) {
 }
 
 function linesWithAll(answers) {
-  const [first = [], ...others] = answers.map(({ rows }) => rows.flatMap(([, lines]) => unpack(lines)));
+  const [first = [], ...others] = answers.map((answer) => answer?.rows.flatMap(([, lines]) => unpack(lines)) ?? []);
   const sets = others.map((lines) => new Set(lines));
   return first.filter((line) => sets.every((set) => set.has(line)));
 }

@@ -30,20 +30,21 @@ function resembles(text, word, amongOthers) {
   return false;
 }
 
-/** The recognised words that may be or hold this one, the shortest first. */
-async function spellingsOf(typed, { firsts, alike, gram }, amongOthers) {
-  const blur = (word) => alike.reduce((text, [letters, plain]) => text.replaceAll(letters, plain), word);
-  const text = blur(typed);
-  const letters = [...text];
-  if (letters.length < gram) return [];
-  // Of six letters or more, one that is wrong leaves either end as it was.
-  const ends = [letters.slice(0, gram), letters.slice(-gram)];
-  const rows = await Promise.all(ends.map((end) => findSorted("spellings", firsts, end.join(""))));
-  return [...new Set(rows.flatMap((row) => row?.[1].split(" ") ?? []))]
-    .filter((word) => resembles(text, blur(word), amongOthers))
-    .sort((a, b) => a.length - b.length)
-    .slice(0, MOST_SPELLINGS);
+const blurred = (word, { alike }) =>
+  alike.reduce((text, [letters, plain]) => text.replaceAll(letters, plain), word);
+
+/** The recognised words that hold either end of this one. One wrong letter in six spares an end. */
+async function wordsNear(typed, table) {
+  const letters = [...blurred(typed, table)];
+  const ends = letters.length < table.gram ? [] : [letters.slice(0, table.gram), letters.slice(-table.gram)];
+  const rows = await Promise.all(ends.map((end) => findSorted("spellings", table.firsts, end.join(""))));
+  return [...new Set(rows.flatMap((row) => row?.[1].split(" ") ?? []))];
 }
+
+/** The ways in which a stray space may have cut a word in two, as in "Introduc tion". */
+const halvesOf = (typed, near) => near
+  .filter((word) => typed.length >= SHORTEST_MISREAD && word.length < typed.length && typed.startsWith(word))
+  .map((word) => [word, typed.slice(word.length)]);
 
 /**
  * Each term with the spellings of itself, and of itself joined to either neighbour.
@@ -53,12 +54,17 @@ async function spellingsOf(typed, { firsts, alike, gram }, amongOthers) {
 export async function withSpellings(terms) {
   const table = terms.length && terms.length <= MOST_RESPELT && (await load("index")).spellings;
   if (!table) return terms;
+  const typed = terms.map(({ word }) => word);
   return Promise.all(terms.map(async (term, place) => {
-    const [before, after] = [terms[place - 1], terms[place + 1]];
-    const runs = [term.word, before && before.word + term.word, after && term.word + after.word];
-    const found = await Promise.all(runs.filter(Boolean).map((run) => spellingsOf(run, table, terms.length > 1)));
+    const runs = [[place], [place - 1, place], [place, place + 1]]
+      .filter((run) => run.every((each) => each in typed))
+      .map((run) => run.map((each) => typed[each]).join(""));
+    const near = await Promise.all(runs.map((run) => wordsNear(run, table)));
+    const alike = runs.flatMap((run, number) =>
+      near[number].filter((word) => resembles(blurred(run, table), blurred(word, table), terms.length > 1)));
     // The terms themselves are no spellings, though "a parrot" is one letter off "parrot".
-    const words = [...new Set(found.flat())].filter((word) => !terms.some((each) => each.word === word));
-    return { ...term, spellings: words.map((word) => ({ word, whole: true })) };
+    const words = [...new Set(alike)].filter((word) => !typed.includes(word)).sort((a, b) => a.length - b.length);
+    const spellings = [...words.slice(0, MOST_SPELLINGS).map((word) => [word]), ...halvesOf(term.word, near[0])];
+    return { ...term, spellings: spellings.map((parts) => parts.map((word) => ({ word, whole: true }))) };
   }));
 }

@@ -6,7 +6,7 @@ import { settings } from "./data.js";
  * @typedef {object} Term A word or compound of the query.
  * @property {string} word As typed, without what joins its parts: "abomb".
  * @property {Sought[][]} readings Other ways to find it. A line must have all the words of one.
- * @property {Sought[]} [spellings] What it may have become in recognised text.
+ * @property {Sought[][]} [spellings] Likewise, what it may have become in recognised text.
  * @typedef {{word: string, whole?: boolean}} Sought Unless whole, it finds longer words too.
  */
 
@@ -69,7 +69,7 @@ export function termsOf(query) {
  */
 export function matchesIn(text, terms) {
   const sought = terms.flatMap(({ word, readings, spellings = [] }) => [
-    ...spellings,
+    ...spellings.flat(),
     // In "a ship", the first term is not meant for every word that begins with it.
     { word, whole: word.length === 1 && word !== terms.at(-1).word },
     ...readings.flat().filter((each) => each.word.length > 1),

@@ -19,6 +19,8 @@ SIGNS = {
     "Turing Avard": ["turing award"],
     "Dickson Greetng": ["greeting", "dickson greeting"],
     "THOMASAEDLSON": ["edison"],
+    "Introduc tion": ["introduction"],
+    "rofessor Plánt": ["professor plant"],
     "Department 1962": ["department"],
 }
 
@@ -36,7 +38,7 @@ def ask(page, query):
 
 
 def test_text_is_found_although_it_is_run_together_or_misread(page, tmp_path):
-    page.goto(publish(tmp_path, {"a": with_signs("-", SIGNS, lines=["The greetng"])}))
+    page.goto(publish(tmp_path, {"a": with_signs("-", SIGNS, lines=["rofessor Plant"])}))
     for sign, queries in SIGNS.items():
         for query in queries:
             assert ask(page, query) == [sign], query
