@@ -1,6 +1,7 @@
 """What an item's folder is to be made from, as keys that can be compared with the ledger's."""
 
 from dataclasses import replace
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 
@@ -22,12 +23,16 @@ PAGE_CODE = (
 def look_digest(options: Options) -> str:
     """All that decides a page, apart from its summary."""
     site, recognition = options.settings.site, options.recognition
-    parts = (*PAGE_CODE, *["recognise"] * bool(recognition.kinds))
-    code = [Path(__file__).parents[1] / part for part in parts]
-    shipped = [Path(import_module(f"sitegen.{n}").__path__[0]) for n in ("templates", "static")]
-    files = tree_digest([*code, *shipped, *filter(None, (site.theme, site.logo, site.vocabulary))])
+    files = tree_digest(filter(None, (site.theme, site.logo, site.vocabulary)))
     unfiled = replace(site, theme=None, logo=None, vocabulary=None)
-    return digest(files, unfiled, methods(recognition))
+    return digest(_shipped_digest(bool(recognition.kinds)), files, unfiled, methods(recognition))
+
+
+@cache
+def _shipped_digest(recognises: bool) -> str:
+    code = [Path(__file__).parents[1] / part for part in (*PAGE_CODE, *["recognise"] * recognises)]
+    data = [Path(import_module(f"sitegen.{name}").__path__[0]) for name in ("templates", "static")]
+    return tree_digest([*code, *data])
 
 
 def subtitles_digest(subtitles: FoundSubtitles, options: Options) -> str:

@@ -146,3 +146,15 @@ def test_bookkeeping_that_is_not_understood_stops_the_build(archive, file, text,
     next(archive.folder.glob(file)).write_text(text)
     with pytest.raises(SitegenError, match=advice):
         archive.build()
+
+
+def test_a_file_that_comes_out_the_same_keeps_its_time(archive):
+    archive.add("a.mp4")
+    archive.build()
+    files = [archive.site / "a" / name for name in ("script.js", "index.html")]
+    before = [file.stat().st_mtime_ns for file in files]
+    archive.build(catalogue=archive.catalogue("a.mp4,Quay,yes"))
+    assert [f.stat().st_mtime_ns == time for f, time in zip(files, before, strict=True)] == [
+        True,
+        False,
+    ]

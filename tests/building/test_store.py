@@ -159,6 +159,7 @@ class Killed(BaseException):
 )
 def test_after_a_blow_at_any_write_each_file_is_old_or_new_and_the_next_run_resumes(archive, blow):
     archive.add("a.mp4", 2)
+    archive.add("b.mp4", 3)
     archive.build()
     old, kept = public(archive.site), archive.folder.with_name(f"{archive.folder.name}-kept")
     shutil.copytree(archive.folder, kept)
