@@ -35,7 +35,10 @@ def find_browser(*names):
 
 @pytest.fixture(scope="package")
 def chromium():
-    path = find_browser("chromium", "chromium-browser", "google-chrome", "chrome")
+    # The shell is the same engine without Chromium's own windows, and takes far less time.
+    path = find_browser(
+        "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome"
+    )
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
 
@@ -116,7 +119,7 @@ def firefox(tmp_path_factory):
     )
     marionette.start_session()
     marionette.set_window_rect(width=1280, height=800)
-    yield marionette
+    yield FirefoxDriver(marionette)
     marionette.quit(in_app=False)
     marionette.cleanup()
 
@@ -136,9 +139,9 @@ def chromium_driver(page):
 def browser(request):
     if request.param == "chromium":
         return request.getfixturevalue("chromium_driver")
-    if request.param == "firefox":
-        return FirefoxDriver(request.getfixturevalue("firefox"))
-    return request.getfixturevalue("webkit")
+    driver = request.getfixturevalue(request.param)
+    request.addfinalizer(driver.leave)  # Or its video would play on through the next tests.
+    return driver
 
 
 @pytest.fixture(scope="package")

@@ -69,8 +69,10 @@ class FirefoxDriver(Driver):
         return self.marionette.execute_script(f"return {expression}", sandbox=None)
 
     def open(self, address):
-        self.marionette.navigate("about:blank")
         self.marionette.navigate(address)
+
+    def leave(self):
+        self.open("about:blank")
 
     def click(self, selector, place=0):
         self.marionette.find_elements("css selector", selector)[place].click()
@@ -111,8 +113,10 @@ class WebKitDriver(Driver):
         return self._ask("execute/sync", script=f"return {expression}", args=[])
 
     def open(self, address):
-        self._ask("url", url="about:blank")
         self._ask("url", url=address)
+
+    def leave(self):
+        self.open("about:blank")
 
     def click(self, selector, place=0):
         [name] = self._ask("elements", using="css selector", value=selector)[place].values()
