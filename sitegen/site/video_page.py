@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 
@@ -42,6 +42,7 @@ def write_video_page(summary: Summary, folder: Path, address: str, site: SiteSet
     strip_level = max(summary.default_level, len(summary.keyframes) - MOST_IN_A_STRIP)
     context |= {
         "spans": _parts(summary, strip_level),
+        "cues": [[asdict(cue) for cue in track.cues] for track in summary.subtitles],
         "style": write_style(folder / "embed.css", [*PLAYER_STYLES, "video/embed.css"], site),
         "script": write_script(folder / "embed.js", ["video/embed.js"], site),
     }

@@ -1,7 +1,7 @@
 import { find } from "./common.js";
 
 /** What to call a track in the page's own language: "Italian, for the deaf". */
-export function trackLabel(tag, kind, words) {
+function trackLabel(tag, kind, words) {
   let name = tag && tag !== "und" ? tag : undefined;
   try {
     name &&= new Intl.DisplayNames(document.documentElement.lang, { type: "language" }).of(tag);
@@ -9,6 +9,18 @@ export function trackLabel(tag, kind, words) {
     // The tag itself will do.
   }
   return [name ?? words.captions, kind].filter(Boolean).join(", ");
+}
+
+/**
+ * Give the video a track of these cues, since browsers refuse a <track> file on file://.
+ * @param {{start: number, end?: number, text: string}[]} cues
+ */
+export function addTrack(tag, kind, cues, words) {
+  const track = find("video").addTextTrack("captions", trackLabel(tag, kind, words), tag);
+  for (const { start, end = start, text } of cues) {
+    track.addCue(new VTTCue(start, end, text.replaceAll("&", "&amp;").replaceAll("<", "&lt;")));
+  }
+  return track;
 }
 
 /** The video's text tracks, each with a name for the address: "it", "it.2". */

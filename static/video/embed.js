@@ -1,5 +1,5 @@
 import { linkedPart, readAddress } from "./address.js";
-import { createCaptions, trackLabel } from "./captions.js";
+import { addTrack, createCaptions } from "./captions.js";
 import {
   currentMarker, find, findAll, isModified, onClick, placeAt, timeFragment,
 } from "./common.js";
@@ -12,9 +12,11 @@ import { startPlayback } from "./playback.js";
 function startEmbed() {
   const { store, player } = startPlayback();
   const { film } = store.state;
-  for (const track of findAll("track")) {
-    track.label = trackLabel(track.srclang, track.dataset.kind, film.words);
-  }
+  const cues = JSON.parse(find("#cues").textContent);
+  findAll("track").forEach((track, number) => {
+    track.remove();
+    addTrack(track.srclang, track.dataset.kind, cues[number], film.words);
+  });
   createCaptions(store);
   const strip = find("#strip");
   const parts = findAll("a", strip).map((link) => ({ ...linkedPart(link, film), link }));

@@ -1,5 +1,5 @@
 import { linkedPart } from "./address.js";
-import { chosenTrack, namedTracks, trackLabel } from "./captions.js";
+import { addTrack, chosenTrack, namedTracks } from "./captions.js";
 import { currentMarker, element, fill, find, findAll, placeAt } from "./common.js";
 
 const folded = (text) => text.toUpperCase().normalize("NFD")
@@ -17,31 +17,24 @@ function withMark(text, query) {
 }
 
 /**
- * The transcript and its search. The video's text tracks are made from its lines, because
- * browsers refuse a <track> file on file://.
+ * The transcript and its search. The video's text tracks are made from its lines.
  * @param {import("./store.js").Store} store
  */
 export function createTranscript(store) {
   const section = find("#transcript");
   if (!section) return;
   const { film } = store.state;
-  const video = find("video");
   const [search, menu, status] = find(".finder", section).children;
   const markCurrent = currentMarker();
   let chosen;
 
-  video.replaceChildren();
+  find("video").replaceChildren();
   const versions = findAll(".lines", section).map((list) => {
-    const name = trackLabel(list.lang, list.dataset.kind, film.words);
-    const track = video.addTextTrack("captions", name, list.lang);
     const lines = findAll("a", list).map((link) => {
       const words = find("bdi", link);
       return { ...linkedPart(link, film), link, words, text: words.textContent };
     });
-    for (const { start, end = start, text } of lines) {
-      track.addCue(new VTTCue(start, end, text.replaceAll("&", "&amp;").replaceAll("<", "&lt;")));
-    }
-    menu.append(new Option(name));
+    menu.append(new Option(addTrack(list.lang, list.dataset.kind, lines, film.words).label));
     return { list, lines };
   });
   const tracks = namedTracks();

@@ -207,8 +207,9 @@ def test_a_hosted_video_plays(page, film, serve, tmp_path):
     ChromiumDriver(page).expect_frame(last_frame(3))
 
 
-def test_captions_come_from_the_transcript_even_on_file(browser, film_at):
-    browser.open(film_at("file"))
+@pytest.mark.parametrize("name", ["index.html", "embed.html"])
+def test_captions_are_shown_even_on_file(browser, film, name):
+    browser.open((film / name).as_uri())
     tracks = f"[...{VIDEO}.textTracks]"
     assert browser.js(f"{tracks}.map(t => t.label + t.mode)") == [
         "Italiandisabled",
