@@ -1,10 +1,10 @@
 """What a video's page holds for its script. `Data` in static/video/film.js describes each field."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 
 from sitegen.site.gaps import content_length, find_gaps, trimmed_spans
-from sitegen.summary import Chapter, Summary, thumbnail_path
+from sitegen.summary import Chapter, Keyframe, Summary, thumbnail_path
 
 SEEK_MARGIN = 0.01
 """Seconds. Asked for a cut's exact time, browsers may show the last frame of the shot before."""
@@ -25,7 +25,7 @@ def page_data(summary: Summary, words: Mapping[str, str]) -> dict[str, object]:
         "times": [seconds(keyframe.time) for keyframe in keyframes],
         "starts": [seconds(keyframe.start) for keyframe in keyframes],
         "lastLevels": [keyframe.last_level for keyframe in keyframes],
-        "parents": [keyframe.parent for keyframe in keyframes],
+        "partedUntil": _parted_until(keyframes),
         "trimmed": {
             i: (seconds(start), seconds(end))
             for i, (start, end) in enumerate(trimmed_spans(summary, gaps))
@@ -45,6 +45,18 @@ def page_data(summary: Summary, words: Mapping[str, str]) -> dict[str, object]:
         "chapters": [asdict(chapter) for chapter in headed_chapters(summary, words)],
         "words": words,
     }
+
+
+def _parted_until(keyframes: Sequence[Keyframe]) -> list[int]:
+    """For each keyframe, the last level at which it is not in the group of the one before."""
+    levels = [0] * len(keyframes)
+    firsts = list(range(len(keyframes)))  # Where the group of each keyframe starts, so far.
+    for index, keyframe in sorted(enumerate(keyframes), key=lambda pair: pair[1].last_level):
+        if keyframe.parent is not None:
+            left, right = sorted((index, keyframe.parent))
+            levels[firsts[right]] = keyframe.last_level
+            firsts[keyframe.parent] = firsts[left]
+    return levels
 
 
 def headed_chapters(summary: Summary, words: Mapping[str, str]) -> list[Chapter]:

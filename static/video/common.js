@@ -47,6 +47,19 @@ export const onClick = (selector, act) => find(selector)?.addEventListener("clic
 export const isModified = (event) =>
   event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
 
+/** Act on a slider's keys, with the change that each asks for: ± `step`, `leap()` or Infinity. */
+export function onSliderKeys(slider, step, leap, act) {
+  slider.addEventListener("keydown", (event) => {
+    const change = {
+      ArrowLeft: -step, ArrowDown: -step, PageDown: -leap(), Home: -Infinity,
+      ArrowRight: step, ArrowUp: step, PageUp: leap(), End: Infinity,
+    }[event.key];
+    if (!change || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    act(change);
+  });
+}
+
 /** Gives a function that moves one `aria-current` to a link or to none, and says if it moved. */
 export function currentMarker() {
   let current;

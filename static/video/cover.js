@@ -1,6 +1,6 @@
 // The part of the screen that the player and the slider leave free, and scrolling within it.
 
-import { find } from "./common.js";
+import { find, topOf } from "./common.js";
 
 const FOCUS_RING_PX = 6;
 const covered = { above: 0, below: 0 };
@@ -23,7 +23,7 @@ export const freeArea = () => ({ top: covered.above, bottom: innerHeight - cover
 /** Scroll as little as will uncover all from `first` to `last`, or else the start of it. */
 export function uncover(first, last = first) {
   const { top, bottom } = freeArea();
-  const mayRise = first.getBoundingClientRect().top - top;
+  const mayRise = topOf(first) - top;
   const mustRise = last.getBoundingClientRect().bottom - bottom;
   if (mayRise < 0 || mustRise > 0) scrollBy(0, Math.min(mayRise, mustRise + FOCUS_RING_PX));
 }

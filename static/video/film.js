@@ -20,7 +20,7 @@ import { createLevels } from "./levels.js";
  * @property {number[]} times
  * @property {number[]} starts
  * @property {number[]} lastLevels
- * @property {number[]} parents
+ * @property {number[]} partedUntil The last level that parts each keyframe from the one before.
  * @property {Record<number, [number, number]>} trimmed Spans that have a gap at either end.
  * @property {Record<number, string>} captions
  * @property {Record<number, string>} unusualImages

@@ -15,79 +15,96 @@ function headingFor({ title, start }) {
   return heading;
 }
 
+/** A child that stays is left alone, which is far quicker than adding it again. */
+function setChildren(parent, wanted) {
+  const staying = new Set(wanted);
+  for (const child of [...parent.children]) if (!staying.has(child)) child.remove();
+  let next = parent.firstChild;
+  for (const child of wanted) {
+    if (child === next) next = next.nextSibling;
+    else parent.insertBefore(child, next);
+  }
+}
+
 /** @typedef {ReturnType<typeof createGrid>} Grid */
 
 /**
- * The pictures, as cells of one CSS grid whose empty rows keep their height. Rows are filled as
- * they come near the screen, so a long level costs no more than a short one. Only the pictures
- * near the screen are displayed, as browsers would otherwise load several screens ahead.
+ * The pictures, as cells that flow through one CSS grid. Rows are filled as they come near the
+ * screen, and one blank cell stands for each run of the others, so a long level costs no more than
+ * a short one. Only the pictures near the screen are displayed, as browsers would otherwise load
+ * several screens ahead.
  */
 export function createGrid() {
   const grid = find("#grid");
   const model = find(".tile", grid);
   const cells = element("div", "tiles placed");
-  const foot = element("div", ""); // Holds the last row open.
+  find("a", model).tabIndex = -1;
+  find("img", model).removeAttribute("src"); // Or each copy would first fetch the model's picture.
+  find(".caption", model).textContent = "";
   let film, tileFor, headings, spans, rows, columns, rowHeight, timer;
-  let stale = new Set();
 
   /** The style sheet decides the layout: ask it, with one tile. True if the columns changed. */
   function measure() {
     const before = columns;
     const probe = grid.appendChild(element("div", "tiles"));
-    probe.appendChild(element("div", "tile")).appendChild(element("a", ""))
-      .append(element("time", "", { textContent: "0" }));
+    probe.append(model);
     columns = getComputedStyle(probe).gridTemplateColumns.split(" ").length;
     rowHeight = probe.getBoundingClientRect().height;
     probe.remove();
-    cells.style.gridAutoRows = `auto minmax(${rowHeight}px, auto)`; // Headings, then pictures.
+    cells.style.setProperty("--row-height", `${rowHeight}px`);
     return columns !== before;
   }
 
-  /** A cell that stays in the page is left alone there, which is far quicker than adding it. */
-  function put(cell, order, row, area) {
-    stale.delete(cell);
-    if (cell.area !== area) cell.style.gridArea = area;
-    if (!cell.isConnected || cell.order !== order) {
-      const before = cells.children[placeOf(cells.children, (each) => each.order, order)];
-      if (before?.order <= order) before.after(cell);
-      else cells.prepend(cell);
-    }
-    return Object.assign(cell, { order, row, area });
-  }
-
-  function fillRow(row) {
-    const { from, to } = rows[row];
-    return spans.slice(from, to).map((span, column) =>
-      put(tileFor(span), span.index, row, `${2 * row + 2} / ${column + 1}`));
-  }
-
-  function putHeadings({ from, chapters }, row) {
+  /** A row's cells as they are read, each heading before its picture. */
+  function cellsOf({ from, chapters, tiles = [] }) {
+    const read = [...tiles];
     chapters.forEach(({ chapter, place }, number) => {
+      const heading = headings.get(chapter);
       const end = chapters[number + 1]?.place ?? from + columns;
-      const area = `${2 * row + 1} / ${place - from + 1} / auto / span ${end - place}`;
-      put(headings.get(chapter), spans[place].index - 0.5, row, area);
+      heading.style.gridColumn = `${place - from + 1} / span ${end - place}`;
+      heading.style.order = 2 * spans[from].index - 1; // On the screen, before all of the row.
+      read.splice(place - from + number, 0, heading);
     });
+    return read;
   }
 
-  const fillAll = () => rows.forEach((_, row) => fillRow(row));
-  const rowOf = (place) => placeOf(rows, (row) => row.from, place);
-
-  /** Between the cells that are in the page, the rows are empty and so all of one height. */
-  function rowAt(height) {
-    const cell = cells.children[placeOf(cells.children, topOf, height)];
-    const { top, bottom } = cell.getBoundingClientRect();
-    if (height < top) return cell.row - Math.ceil((top - height) / rowHeight);
-    const end = bottom + (cell.matches("h3") ? rowHeight : 0);
-    return cell.row + Math.ceil(Math.max(height - end, 0) / rowHeight);
-  }
-
-  function displayRows(first, last) {
-    const tiles = [];
-    for (let row = Math.max(first, 0); row <= last && row < rows.length; row++) {
-      tiles.push(...fillRow(row));
+  /** Make the grid hold the filled rows, all headings, and blank cells for the rest. */
+  function arrange() {
+    const wanted = [];
+    rows.forEach((row, number) => {
+      for (const cell of cellsOf(row)) wanted.push(Object.assign(cell, { row: number }));
+      if (row.tiles) return;
+      if (wanted.at(-1)?.rowCount) wanted.at(-1).rowCount++;
+      else wanted.push(element("div", "blank", { row: number, rowCount: 1 }));
+    });
+    for (const { row, rowCount, style } of wanted) {
+      if (rowCount) style.cssText = `--rows: ${rowCount}; order: ${2 * spans[rows[row].from].index}`;
     }
+    setChildren(cells, wanted);
+  }
+
+  /** Fill the rows from `first` to `last`, and give their tiles. */
+  function fillRows(first, last) {
+    const chosen = rows.slice(Math.max(first, 0), Math.max(last + 1, 0));
+    const empty = chosen.filter((row) => !row.tiles);
+    for (const row of empty) row.tiles = spans.slice(row.from, row.to).map(tileFor);
+    if (empty.length) arrange();
+    return chosen.flatMap((row) => row.tiles);
+  }
+
+  function display(first, last) {
+    const tiles = fillRows(first, last);
     for (const tile of tiles) tile.classList.toggle("near", true);
     return tiles;
+  }
+
+  const fillAll = () => fillRows(0, rows.length);
+  const rowOf = (place) => placeOf(rows, (row) => row.from, place);
+
+  function rowAt(height) {
+    const cell = cells.children[placeOf(cells.children, topOf, height)];
+    const rowsDown = Math.floor((height - topOf(cell)) / rowHeight);
+    return cell.row + Math.min(rowsDown, (cell.rowCount ?? 1) - 1);
   }
 
   grid.replaceChildren(cells);
@@ -107,24 +124,19 @@ export function createGrid() {
         film = state.film;
         tileFor = createTiles(model, film);
         headings = new Map(film.chapters.map((chapter) => [chapter, headingFor(chapter)]));
-        cells.replaceChildren();
       }
       spans = film.shown(state);
       rows = rowsOf(spans, columns, film);
-      stale = new Set(cells.children);
-      put(foot, Infinity, rows.length - 1, `${2 * rows.length} / 1`);
-      rows.forEach(putHeadings);
-      const rowNear = (height) => rowOf(place) + Math.floor((height - top) / rowHeight);
-      displayRows(rowNear(0), rowNear(innerHeight));
       clearTimeout(timer);
       if (spans.length <= FILLED_AT_ONCE) fillAll();
       else if (spans.length <= FILLED_AT_REST) timer = setTimeout(fillAll, REST_MS);
-      for (const cell of stale) cell.remove();
+      const rowNear = (height) => rowOf(place) + Math.floor((height - top) / rowHeight);
+      // With none in view, the rows of the last level would otherwise stay.
+      if (!display(rowNear(0), rowNear(innerHeight)).length) arrange();
     },
     tileAt(place) {
-      const tile = tileFor(spans[place]);
-      if (!tile.isConnected) fillRow(rowOf(place));
-      return tile;
+      const row = rowOf(place);
+      return fillRows(row, row)[place - rows[row].from];
     },
     /** The place `by` rows below or above, in the same column if that row reaches so far. */
     placeBelow(place, by) {
@@ -133,6 +145,6 @@ export function createGrid() {
       return row ? Math.min(row.from + place - rows[number].from, row.to - 1) : place;
     },
     /** Display and give the tiles of the rows that reach between two heights on the screen. */
-    displayBetween: (top, bottom) => displayRows(rowAt(top), rowAt(bottom)),
+    displayBetween: (top, bottom) => display(rowAt(top), rowAt(bottom)),
   };
 }

@@ -53,8 +53,7 @@ export function followHistory(store, player, pictures) {
   store.watch(["part", "level", "opened", "language", "captions", "marks", "sliding"], () => {
     outdated = true;
     // Writing would slow each step of a drag. Another action may update the state several times.
-    if (state.sliding) writeIn(PAUSE_MS);
-    else queueMicrotask(() => outdated && write());
+    queueMicrotask(() => (state.sliding ? writeIn(PAUSE_MS) : outdated && write()));
   });
   store.watch(["moment", "atEnd", "forward", "fitted"], ({ moment, playing, atEnd }) => {
     if (playing && !atEnd && Math.abs(moment - savedMoment) < 1) return;

@@ -14,19 +14,8 @@ const PARTS_OF_AN_OPENED_GROUP = 6;
 export const groupName = ({ first, last }) => `${first}-${last}`;
 
 /** The hierarchy of pictures. */
-export function createLevels({ starts, duration, lastLevels, parents }) {
+export function createLevels({ starts, duration, lastLevels, partedUntil }) {
   const total = starts.length;
-  const byLastLevel = [];
-  lastLevels.forEach((level, index) => (byLastLevel[level] = index));
-
-  // partedUntil[i] is the last level at which keyframe i is not in the group of the one before.
-  const partedUntil = [];
-  const firsts = [...starts.keys()];
-  for (const index of byLastLevel.slice(0, -1)) {
-    const [left, right] = [index, parents[index]].sort((one, other) => one - other);
-    partedUntil[firsts[right]] = lastLevels[index];
-    firsts[parents[index]] = firsts[left];
-  }
 
   /** @returns {Span[]} */
   function spansAt(level, first = 0, last = total - 1) {

@@ -22,7 +22,7 @@ export function createPictures(store) {
   const screenSize = () => `${root.clientWidth} ${root.clientHeight}`;
   let tabStops = [];
   const markCurrent = currentMarker();
-  let held, lastPlace, lastSize;
+  let held, lastSize;
 
   /** The grid is one stop for the Tab key: a picture and its buttons. Arrows reach the others. */
   function setTabStop(tile) {
@@ -43,7 +43,6 @@ export function createPictures(store) {
     const tile = tileOfTime(focused ? focused.start : place.time);
     setTabStop(tile);
     if (focused) find("a", tile).focus({ preventScroll: true });
-    lastPlace = place;
   }
 
   /** Show the most pictures that fit beneath the slider, leaving that where it is. */
@@ -90,7 +89,7 @@ export function createPictures(store) {
     if (size === lastSize) return grid.displayBetween(0, innerHeight);
     const turned = parseInt(size) !== parseInt(lastSize);
     lastSize = size;
-    const { time, top } = lastPlace;
+    const { time, top } = places.last();
     const unscrolled = time < 0 && { time, top: topOf(grid.element) };
     const place = unscrolled || { time, top: turned && time < Infinity ? freeArea().top : top };
     if (grid.measure()) draw(place);
@@ -113,12 +112,6 @@ export function createPictures(store) {
 
   onClick("#fit", fit);
   addEventListener("resize", resize);
-  addEventListener("scroll", () => {
-    if (places.isKept()) return;
-    const ahead = grid.size().rowHeight;
-    lastPlace = places.current();
-    grid.displayBetween(-ahead, innerHeight + ahead);
-  });
   addEventListener("focusin", () => {
     const tile = find(".tile:focus-within", grid.element);
     if (tile) setTabStop(tile);
@@ -134,15 +127,13 @@ export function createPictures(store) {
     grid,
     toggleGroup,
     place: places.current,
-    returnTo(place) {
-      places.goTo((lastPlace = place));
-    },
+    returnTo: places.goTo,
     /** Bring the picture of this time to the middle of the screen, unless it is in view. */
     reveal(time) {
       const { top, bottom } = freeArea();
       const box = tileOfTime(time).getBoundingClientRect();
       if (box.top >= top && box.bottom <= bottom) return;
-      places.goTo((lastPlace = { time, top: (top + bottom - box.height) / 2 }));
+      places.goTo({ time, top: (top + bottom - box.height) / 2 });
     },
   };
 }

@@ -14,9 +14,9 @@ import { freeArea } from "./cover.js";
  */
 export function createPlaces({ state }, grid) {
   const gridBox = () => grid.element.getBoundingClientRect();
-  let kept;
-  /** Whether the page is still where `goTo` left it. */
-  const isKept = () => kept?.scrollY === scrollY;
+  /** @type {Place} Where the visitor was when the page last scrolled or was drawn. */
+  let last;
+  let keptAt; // How far `goTo` left the page scrolled, until the visitor moves on.
 
   /** The tile that the visitor attends to: the focused, the playing or the top one in view. */
   function tileInView() {
@@ -30,8 +30,9 @@ export function createPlaces({ state }, grid) {
 
   /** @returns {Place} */
   function current() {
-    // Choosing afresh at each step of the slider would drift.
-    if (isKept()) return kept.place;
+    // Choosing afresh at each step of the slider would drift. During a drag, even asking how far
+    // the page has scrolled would lay it out once more.
+    if (keptAt >= 0 && (state.sliding || keptAt === scrollY)) return last;
     const { top, bottom } = freeArea();
     if (gridBox().top > top + 1) return { time: -Infinity, top: gridBox().top };
     const tile = tileInView();
@@ -54,9 +55,20 @@ export function createPlaces({ state }, grid) {
     } else {
       scrollBy(0, gridBox()[time < 0 ? "top" : "bottom"] - top);
     }
-    kept = { place, scrollY };
+    last = place;
+    keptAt = scrollY;
     grid.displayBetween(0, innerHeight);
   }
 
-  return { current, goTo, tileInView, isKept, forget: () => (kept = undefined) };
+  const forget = () => (keptAt = undefined);
+
+  addEventListener("scroll", () => {
+    if (keptAt === scrollY) return;
+    forget();
+    last = current();
+    const ahead = grid.size().rowHeight;
+    grid.displayBetween(-ahead, innerHeight + ahead);
+  });
+
+  return { current, last: () => last, goTo, tileInView, forget };
 }

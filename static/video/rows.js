@@ -3,6 +3,7 @@
  * @property {number} from The place of its first picture among those shown.
  * @property {number} to The place after its last.
  * @property {{chapter: object, place: number}[]} chapters Those that begin in it, and where.
+ * @property {any[]} [tiles] Once the grid has filled it.
  */
 
 /**

@@ -1,6 +1,6 @@
-import { clamp, fill, find, onClick, placeOf } from "./common.js";
+import { clamp, fill, find, onClick, onSliderKeys } from "./common.js";
 
-const SOFTENING = 4; // Keeps the first few counts from taking most of the travel.
+const SOFTENING = 5; // Keeps the first few counts from taking most of the travel.
 
 /**
  * The slider, which counts pictures. Its scale is logarithmic, so that 5 to 20 gets about as much
@@ -12,12 +12,9 @@ export function createSlider(store) {
   const input = find("#level");
   const number = new Intl.NumberFormat(document.documentElement.lang).format;
   const count = () => state.film.total - state.level;
-  let steps; // Where on the slider each count lies, from one picture up.
-
-  function countAt(step) {
-    const below = placeOf(steps, Number, step);
-    return below + (steps[below + 1] - step < step - steps[below] ? 2 : 1);
-  }
+  const scale = () => state.film.total + SOFTENING;
+  const stepOf = (count) => Math.round(scale() * Math.log1p((count - 1) / SOFTENING));
+  const countAt = (step) => Math.round(SOFTENING * Math.expm1(step / scale())) + 1;
 
   function showCount(wanted) {
     const { total } = state.film;
@@ -25,14 +22,12 @@ export function createSlider(store) {
   }
 
   store.watch(["film"], ({ film: { total, defaultLevel } }) => {
-    steps = Array.from({ length: total }, (_, less) =>
-      Math.round((total + SOFTENING) * Math.log(1 + less / (1 + SOFTENING))));
-    input.max = steps.at(-1);
+    input.max = stepOf(total);
     find("#levels").hidden = total === 1;
-    find("#levels").style.setProperty("--default", steps.at(-1 - defaultLevel) / input.max || 0);
+    find("#levels").style.setProperty("--default", stepOf(total - defaultLevel) / input.max || 0);
   });
   store.watch(["film", "level", "opened"], ({ film }) => {
-    if (countAt(input.valueAsNumber) !== count()) input.value = steps[count() - 1];
+    if (countAt(input.valueAsNumber) !== count()) input.value = stepOf(count());
     const counts = { count: number(film.shown(state).length), total: number(film.total) };
     find("#shown").textContent = input.ariaValueText = fill(film.words.shown, counts);
     // A button that was really disabled would drop the focus.
@@ -42,19 +37,12 @@ export function createSlider(store) {
 
   input.addEventListener("input", () => {
     const wanted = countAt(input.valueAsNumber);
-    store.update({ sliding: true });
     if (wanted !== count()) showCount(wanted);
+    store.update({ sliding: true });
   });
-  input.addEventListener("change", () => store.update({ sliding: false }));
-  input.addEventListener("keydown", (event) => {
-    const leap = Math.ceil(count() / 4);
-    const change = {
-      ArrowLeft: -1, ArrowDown: -1, PageDown: -leap, ArrowRight: 1, ArrowUp: 1, PageUp: leap,
-    }[event.key];
-    if (!change || event.altKey || event.metaKey) return;
-    event.preventDefault();
-    showCount(count() + change);
-  });
+  // A drag that ends where it began is no change.
+  input.onchange = input.onblur = () => store.update({ sliding: false });
+  onSliderKeys(input, 1, () => Math.ceil(count() / 4), (change) => showCount(count() + change));
   // One picture more among hundreds would not be seen.
   const stride = () => Math.max(Math.floor(count() / 10), 1);
   onClick("#fewer", () => showCount(count() - stride()));

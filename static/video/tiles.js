@@ -22,7 +22,7 @@ export function createTiles(model, film) {
 
   function create(index) {
     const tile = model.cloneNode(true);
-    find("a", tile).tabIndex = -1;
+    tile.style.order = 2 * index; // grid.js puts headings at the odd numbers.
     find("img", tile).src = film.pictureOf(index);
     find("time", tile).textContent = clock(film.times[index]);
     find(".caption", tile).textContent = film.captions[index] ?? "";

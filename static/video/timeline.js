@@ -1,10 +1,6 @@
-import { clamp, clock, element, find, placeAt, placeOf } from "./common.js";
+import { clamp, clock, element, find, onSliderKeys, placeAt, placeOf } from "./common.js";
 
 const MOST_DIVISIONS = 120; // Any closer together, they would leave nothing between them.
-const TIMELINE_KEYS = {
-  ArrowLeft: -5, ArrowDown: -5, PageDown: -60, Home: -Infinity,
-  ArrowRight: 5, ArrowUp: 5, PageUp: 60, End: Infinity,
-};
 
 /**
  * The video to scale: pictures, chapters, gaps and marks, with a preview under the pointer.
@@ -34,7 +30,9 @@ export function createTimeline(store, player) {
     return name ? `${clock(time)} · ${name}` : clock(time);
   }
 
-  store.watch(["film", "level", "opened"], ({ film }) => {
+  store.watch(["film", "level", "opened", "sliding"], ({ film, sliding }) => {
+    // Among so many, no change would be seen until the slider is let go.
+    if (sliding && film.shown(state).length > MOST_DIVISIONS) return;
     const divisions = [0];
     for (const { start } of film.shown(state)) {
       if (start > divisions.at(-1) + duration / MOST_DIVISIONS) divisions.push(start);
@@ -92,10 +90,7 @@ export function createTimeline(store, player) {
   addEventListener("keydown", (event) => {
     if (event.key === "Escape") preview.hidden = true;
   });
-  timeline.addEventListener("keydown", (event) => {
-    const change = TIMELINE_KEYS[event.key];
-    if (!change || event.altKey || event.metaKey) return;
-    event.preventDefault();
+  onSliderKeys(timeline, 5, () => 60, (change) => {
     const start = clamp((state.part ? player.here() : 0) + change, 0, lastMoment);
     player.play({ start }, { paused: !state.playing });
   });

@@ -1,8 +1,11 @@
 """The slider, the groups, and the page on every screen and for every visitor."""
 
+from itertools import pairwise
+
 import pytest
 from playwright.sync_api import expect
 
+from sitegen.summary import Chapter
 from tests.browser.pages import (
     AWKWARD,
     DESKTOP,
@@ -61,6 +64,7 @@ def test_the_slider_reaches_every_level_and_returns_to_the_default(browser, film
     assert browser.js(TILES) == tiles_of(SUMMARY, SUMMARY.default_level)
 
 
+@pytest.mark.parametrize("browser", ["webkit"], indirect=True)
 def test_holding_a_key_stays_within_what_history_allows(browser, tape, serve):
     """Safari throws an error at the hundredth change."""
     browser.open(serve(tape) + "#level=0")
@@ -126,6 +130,32 @@ def test_a_place_that_was_only_scrolled_to_does_not_drift(new_page, long_page):
     for share in (0.9, 0.5, 0.2, 0, 0.7, 1):
         slide(page, share)
     assert page.evaluate(link_at_the_top) == before
+
+
+def test_scrolling_in_the_middle_of_a_drag_is_not_undone(page, long_page):
+    page.goto(long_page)
+    step = "to => { level.value = to * level.max; level.dispatchEvent(new Event('input')); }"
+    page.evaluate(step, 1)
+    page.evaluate("scrollTo(0, document.body.scrollHeight / 2)")
+    page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
+    page.evaluate(step, 0.9)
+    assert page.evaluate("scrollY / document.body.scrollHeight") == pytest.approx(0.5, abs=0.05)
+
+
+def test_a_long_level_is_a_screenful_of_tiles_where_all_of_them_would_put_it(page, tmp_path):
+    """What keeps a step of the slider quick, with chapters that share a row and that do not."""
+    starts = [0, 2, 4, 300, 302, 306, 590, 1200]
+    chapters = tuple(Chapter(*ends) for ends in pairwise(starts))
+    summary = made_up_summary(600, default_level=0, chapters=chapters)
+    page.goto(publish(summary, tmp_path, thumbnails=False) + "#t=301,302")
+    places = """cells => cells.map(cell => [cell.textContent, cell.offsetLeft, cell.offsetTop])"""
+    few = page.locator("#grid .tile, #grid h3").evaluate_all(places)
+    assert 10 < len(few) < 100
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")  # It fills every row.
+    every = page.locator("#grid .tile, #grid h3").evaluate_all(places)
+    assert len(every) == 600 + len(chapters)
+    found = {text: (left, pytest.approx(top, abs=1)) for text, left, top in every}
+    assert all(found[text] == (left, top) for text, left, top in few)
 
 
 def test_turning_the_phone_keeps_the_place(new_page, long_page):
