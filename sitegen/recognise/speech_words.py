@@ -17,11 +17,11 @@ from faster_whisper.transcribe import get_compression_ratio, get_suppressed_toke
 
 from sitegen.errors import SitegenError
 from sitegen.recognise.speech_cues import Word
-from sitegen.recognise.speech_voice import FRAME_SECONDS, Sound, phrases, windows
+from sitegen.recognise.speech_voice import FRAME_SECONDS, RATE, Sound, phrases, windows
 
-_BATCH = 4  # Each window takes about 110 MB while the small model decodes it.
-_CAREFUL_BEAMS = 5
-_LEAST_MISSED_SECONDS = 1.5
+_BATCH = 6  # Each window takes about 60 MB while the small model decodes it.
+_END_SECONDS = 1  # Of silence, by which Whisper knows that the words are over.
+_LEAST_MISSED_SECONDS = 0.6
 _SURE_OF_LANGUAGE = 0.8
 _LANGUAGE_STRIDE = 5  # A fifth of the encoder's frames tell the language as well as all do.
 # Whisper's own tests of a transcript: its chance of no speech, its mean log probability, and how
@@ -32,10 +32,20 @@ _STANDARD_CODES = {"jw": "jv"}
 
 
 @dataclass(frozen=True)
+class _Effort:
+    seconds: int
+    beams: int
+
+
+# Whisper was trained on windows of 30 s, but its cost grows faster than their length.
+_QUICK, _CAREFUL = _Effort(seconds=16, beams=1), _Effort(seconds=30, beams=5)
+
+
+@dataclass(frozen=True)
 class _Window:
     sound: Sound
     encoded: np.ndarray
-    """The encoder's output: (1500, features)."""
+    """The encoder's output: (frames of 20 ms, features)."""
     language: str = ""
 
 
@@ -57,33 +67,34 @@ class Transcriber:
         return code
 
     def words(self, sound: Sound, language: str, progress: Callable[[float], None]) -> list[Word]:
-        """Whisper may skip a sentence or stick on one, so what it missed is heard again."""
-        words = self._hear(sound, language, 1, lambda done: progress(0.9 * done))
+        """The clear voice is heard quickly. Any that gave no words is then heard with care.
+
+        That is the faint voice, and any sentence that Whisper skipped or stuck on.
+        """
+        words = self._hear(sound, language, _QUICK, lambda done: progress(0.9 * done))
         missed = replace(sound, voiced=_without_words(sound, words))
-        words += self._hear(
-            missed, language, _CAREFUL_BEAMS, lambda done: progress(0.9 + done / 10)
-        )
+        words += self._hear(missed, language, _CAREFUL, lambda done: progress(0.9 + done / 10))
         return sorted(words, key=lambda word: word.start)
 
     def _hear(
-        self, sound: Sound, language: str, beams: int, progress: Callable[[float], None]
+        self, sound: Sound, language: str, effort: _Effort, progress: Callable[[float], None]
     ) -> list[Word]:
-        parts, encoded, words = windows(sound), [], []
+        parts, encoded, words = windows(sound, effort.seconds - _END_SECONDS), [], []
         for part in parts:
-            encoded.append(_Window(part, self._encode(part), language))
+            encoded.append(_Window(part, self._encode(part, effort.seconds), language))
             progress(0.6 * len(encoded) / len(parts))
         if encoded and not language:
             encoded = self._with_languages(encoded)
         for first in range(0, len(encoded), _BATCH):
             batch = encoded[first : first + _BATCH]
-            for done, (window, tokens) in enumerate(self._decode(batch, beams), first + 1):
+            for done, (window, tokens) in enumerate(self._decode(batch, effort.beams), first + 1):
                 words += self._timed(window, tokens)
                 progress(0.6 + 0.4 * done / len(parts))
         return words
 
-    def _encode(self, sound: Sound) -> np.ndarray:
+    def _encode(self, sound: Sound, seconds: int) -> np.ndarray:
         extractor, samples = self._model.feature_extractor, sound.samples.ravel()
-        features = extractor(np.pad(samples, (0, extractor.n_samples - len(samples))), padding=0)
+        features = extractor(np.pad(samples, (0, seconds * RATE - len(samples))), padding=0)
         return np.array(self._model.model.encode(_stacked([features]), to_cpu=True)).squeeze(0)
 
     def _with_languages(self, encoded: Sequence[_Window]) -> list[_Window]:
@@ -177,7 +188,7 @@ def _is_credible(result: Any, text: str) -> bool:
 def _without_words(sound: Sound, words: Sequence[Word]) -> np.ndarray:
     """Which frames are in a long run of voice that has none of the words."""
     missed, starts = np.zeros_like(sound.voiced), np.array([word.start for word in words])
-    for first, last in phrases(sound):
+    for first, last in phrases(replace(sound, voiced=sound.voiced | sound.faint)):
         has_word = ((sound.times[first] <= starts) & (starts <= sound.times[last - 1])).any()
         missed[first:last] = not has_word and (last - first) * FRAME_SECONDS > _LEAST_MISSED_SECONDS
     return missed
