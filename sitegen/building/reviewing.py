@@ -1,7 +1,7 @@
 """A project as the editor shows it. Nothing here changes the site or the ledger."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -31,8 +31,8 @@ class Review:
 
     survey: Survey
     plan: Plan
-    _meanings: dict[object, list[str]] = field(default_factory=dict)
-    """Whom each way of naming a video means. A click cannot wait for thousands to be looked up."""
+    _masters: dict[object, list[str]] = field(default_factory=dict)
+    """The masters that each way of naming a video means. Looking thousands up takes too long."""
 
     def with_sheets_reread(self) -> "Review":
         """Far quicker than a new review, as no master is sought or read."""
@@ -51,28 +51,29 @@ class Review:
 
     def corrections_by_item(self, rows: Sequence[Correction]) -> dict[str, list[Correction]]:
         """The rows by the id of their item or, if they might mean several, of their master."""
-        namings = [(row.file, row.sheet, row.action in CONCEALING) for row in rows]
-        pairs = list(zip(namings, rows, strict=True))
-        if new := {naming: row for naming, row in pairs if naming not in self._meanings}:
-            meant = self._meant_by(new.values())
-            self._meanings.update({naming: meant[id(row)] for naming, row in new.items()})
+        steps = {step.video.known.id: step for step in self.plan.steps}
         found = defaultdict(list)
-        for naming, row in pairs:
-            for key in self._meanings[naming]:
-                found[key].append(row)
+        for row, masters in zip(rows, self._masters_of(rows), strict=True):
+            for master in masters:
+                step, keys = steps[master], []
+                with suppress(SitegenError):
+                    keys = [i.id for i in meant_by(row, step.wanted.items, step.video.known.items)]
+                for key in keys or [master]:
+                    found[key].append(row)
         return found
 
-    def _meant_by(self, rows: Iterable[Correction]) -> Mapping[int, list[str]]:
-        items = {step.video.known.id: step.wanted.items for step in self.plan.steps}
-        placed = place_corrections(rows, [step.video for step in self.plan.steps], items)
-        meant = defaultdict[int, list[str]](list)
-        for master, own in placed.rows.items():
-            for row in own:
-                keys = []
-                with suppress(SitegenError):
-                    keys = [item.id for item in meant_by(row, items[master])]
-                meant[id(row)] += keys or [master]
-        return meant
+    def _masters_of(self, rows: Sequence[Correction]) -> list[list[str]]:
+        namings = [(row.file, row.sheet, row.action in CONCEALING) for row in rows]
+        pairs = zip(namings, rows, strict=True)
+        if new := {naming: row for naming, row in pairs if naming not in self._masters}:
+            items = {step.video.known.id: step.wanted.items for step in self.plan.steps}
+            placed = place_corrections(new.values(), [s.video for s in self.plan.steps], items)
+            masters = defaultdict[int, list[str]](list)
+            for master, own in placed.rows.items():
+                for row in own:
+                    masters[id(row)].append(master)
+            self._masters.update({naming: masters[id(row)] for naming, row in new.items()})
+        return [self._masters[naming] for naming in namings]
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from sitegen.curation.corrections import Action, Correction, withheld_by
 from sitegen.curation.locating import PRECISION, Picture, Timeline, Window
 from sitegen.curation.passages import between, tiled, touches, without_passages
 from sitegen.curation.regrouping import regroup
+from sitegen.curation.transcript import corrected_lines, with_lines
 from sitegen.errors import SitegenError
 from sitegen.summary import Keyframe, Passage, Summary
 from sitegen.timecode import format_time
@@ -35,6 +36,7 @@ def apply_corrections(summary: Summary, rows: Sequence[Correction]) -> Corrected
     edit.withhold(rows)
     for row, window in edit.locate(rows, Action.CAPTION):
         edit.caption(row, window)
+    edit.correct_lines(rows)
     edit.name_chapters(edit.locate(rows, Action.CHAPTER))
     _only_row(rows, Action.POSTER)
     return Corrected(edit.finish(_only_row(rows, Action.PICTURES)), tuple(edit.warnings), hidden)
@@ -172,6 +174,11 @@ class _Edit:
             if (middle := round((longest.start + longest.end) / 2, 3)) not in self.hidden:
                 self.added.append(middle)
                 self.showing.add(middle)
+
+    def correct_lines(self, rows: Sequence[Correction]) -> None:
+        lines, warnings = corrected_lines(self.summary, rows, self.passages)
+        self.summary = with_lines(self.summary, lines)
+        self.warnings += warnings
 
     def name_chapters(self, located: Sequence[tuple[Correction, Window]]) -> None:
         """The rows, if there are any, are the video's chapters. Each starts with its shot."""

@@ -9,7 +9,7 @@ from pathlib import Path
 from sitegen.curation.passages import joined
 from sitegen.curation.sheets import Row, Sheet, Table, column_key, no_header, read_sheet, tables_in
 from sitegen.curation.text import fold
-from sitegen.curation.times import Moment, read_moment, read_passage
+from sitegen.curation.times import Moment, is_time, read_moment, read_passage
 from sitegen.errors import SitegenError
 from sitegen.summary import Passage
 
@@ -28,9 +28,11 @@ class Action(StrEnum):
     POSTER = "poster"
     CHAPTER = "chapter"
     PICTURES = "pictures"
+    TRANSCRIPT = "transcript"
 
 
 CONCEALING = (Action.HIDE, Action.WITHHOLD)
+WITH_AN_END = (*CONCEALING, Action.TRANSCRIPT)
 
 
 @dataclass(frozen=True)
@@ -95,13 +97,19 @@ def unread_rows(sheet: Sheet, read: Sequence[Table]) -> Iterator[str]:
     for tab in sheet.tabs:
         for row in tab.rows:
             cells = tuple(filter(None, row.cells))
-            if len(cells) > 1 and (row.line, cells) not in seen and {*map(fold, cells)} & {*Action}:
+            if len(cells) > 1 and (row.line, cells) not in seen and _names_an_action(cells):
                 place = f" of the {'hidden ' * tab.hidden}tab {tab.name!r}" if tab.name else ""
                 yield (
                     f"{row.where}{place} looks like a correction, and would not be read. Put it "
                     "below a header with file, time and action, in a sheet given as --corrections."
                 )
                 break
+
+
+def _names_an_action(cells: Sequence[str]) -> bool:
+    """A catalogue may well have a column or a value "transcript", so that needs a time too."""
+    words = {*map(fold, cells)} & {*Action}
+    return bool(words - {Action.TRANSCRIPT} or (words and any(map(is_time, cells))))
 
 
 def _unread_columns(table: Table) -> Iterator[str]:
@@ -128,8 +136,10 @@ def _correction(row: Row, file: str, time: str, end: str, word: str, text: str) 
         raise SitegenError(f"{where}: the file is missing. Name the video on every row.")
     if action is Action.WITHHOLD and not end:
         raise SitegenError(f"{where}: the passage has no end. Put it in a column named end.")
-    if end and action not in CONCEALING:
-        raise SitegenError(f"{where}: only 'hide' and 'withhold' take an end. Empty that cell.")
+    if end and action not in WITH_AN_END:
+        raise SitegenError(
+            f"{where}: only 'hide', 'withhold' and 'transcript' take an end. Empty that cell."
+        )
     if action is Action.CAPTION and not text:
         raise SitegenError(f"{where}: the caption is missing. Put it in the text column.")
     if action is Action.PICTURES:
@@ -139,6 +149,6 @@ def _correction(row: Row, file: str, time: str, end: str, word: str, text: str) 
             )
         return Correction(action, None, None, count[1], file, row.sheet, row.line)
     # Beside any other action, text is the curator's own note.
-    text *= action in (Action.CAPTION, Action.CHAPTER)
+    text *= action in (Action.CAPTION, Action.CHAPTER, Action.TRANSCRIPT)
     start, stop = read_moment(time, where), read_moment(end, where) if end else None
     return Correction(action, start, stop, text, file, row.sheet, row.line)

@@ -31,6 +31,11 @@ class Moment:
     if_rewritten: float | None = None
 
 
+def is_time(cell: str) -> bool:
+    """Whether it is plainly one. A bare whole number might be anything."""
+    return bool(CLOCK.fullmatch(cell) or (SECONDS.fullmatch(cell) and not cell.isdigit()))
+
+
 def read_moment(cell: str, where: str) -> Moment:
     cell = unicodedata.normalize("NFKC", cell)  # East Asian keyboards type wide digits.
     if SHARE_OF_A_DAY.fullmatch(cell):

@@ -1,14 +1,16 @@
-"""The rows of corrections that a click on a picture, a passage or a chapter removes and adds."""
+"""The rows of corrections that a click on a picture, passage, chapter or line removes and adds."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from sitegen.curation.corrections import Action, Correction
+from sitegen.curation.corrections import Action, Correction, withheld_by
 from sitegen.curation.locating import Timeline, Window
-from sitegen.curation.passages import tiled
+from sitegen.curation.passages import tiled, touches
 from sitegen.curation.times import Moment
-from sitegen.summary import Chapter, Summary
+from sitegen.curation.transcript import corrected_lines, lines_meant, recognised_lines
+from sitegen.errors import SitegenError
+from sitegen.summary import Chapter, Cue, Summary
 
 ADDING = (Action.KEEP, Action.POSTER)
 
@@ -95,6 +97,32 @@ class Corrector:
             marks[0] = ""
         added = [new_row(Action.CHAPTER, at, text=text) for at, text in sorted(marks.items())]
         return Amendment(old, added)
+
+    def lines(self) -> list[tuple[Cue, str]]:
+        """Each recognised line that is not withheld, with the text that the rows give it."""
+        withheld = withheld_by(self.rows, self.summary.source.duration)
+        corrected, _ = corrected_lines(self.summary, self.rows, withheld)
+        return [
+            (heard, line.text)
+            for heard, line in zip(recognised_lines(self.summary), corrected, strict=True)
+            if not touches(withheld, heard.start, heard.end)
+        ]
+
+    def set_line(self, time: float, text: str | None) -> Amendment:
+        """Correct the line that starts at `time`, or with no `text` restore what was heard."""
+        heard, duration = recognised_lines(self.summary), self.summary.source.duration
+        index = next((i for i, line in enumerate(heard) if round(line.start, 3) == time), None)
+        if index is None:
+            raise SitegenError("The speech has been recognised anew. Reload the page.")
+        rows, line = self.having(Action.TRANSCRIPT), heard[index]
+        old = [row for row in rows if index in lines_meant(row, heard, duration)]
+        # A row that stands for several lines shows its text on the first, and goes on doing so.
+        meant = lines_meant(old[-1], heard, duration) if old else [index]
+        if text is None or (text == line.text and meant == [index]):
+            return Amendment(old)
+        if meant[0] != index:
+            return Amendment(added=[new_row(Action.TRANSCRIPT, line.start, line.end, text)])
+        return Amendment(old, [new_row(Action.TRANSCRIPT, line.start, heard[meant[-1]].end, text)])
 
     def after(self, amendment: Amendment) -> "Corrector":
         gone = set(map(id, amendment.removed))

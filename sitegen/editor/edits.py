@@ -30,6 +30,7 @@ LABELS = {
     Action.POSTER: ("make the picture at {} the poster", "let sitegen choose the poster"),
     Action.CAPTION: ("caption the picture at {}", "remove the caption at {}"),
     Action.CHAPTER: ("set the chapter at {}", "remove the chapter at {}"),
+    Action.TRANSCRIPT: ("correct the line at {}", "restore the line at {}"),
 }
 REMOVALS = {
     Action.WITHHOLD: "put the passage back",
@@ -43,7 +44,7 @@ class Edit:
     """Times are the page's own. With `on` false, an action is taken back."""
 
     action: Literal[
-        "hide", "keep", "poster", "caption", "chapter", "withhold", "pictures",
+        "hide", "keep", "poster", "caption", "chapter", "withhold", "pictures", "transcript",
         "remove", "details", "programme", "reviewed", "undo", "redo",
     ]  # fmt: skip
     on: bool = True
@@ -137,6 +138,8 @@ def _amendment(
     label = LABELS[action][not on].format(format_time(time))
     if action is Action.CHAPTER:
         return label, corrector.set_chapter(time, text if on else None)
+    if action is Action.TRANSCRIPT:
+        return label, corrector.set_line(time, " ".join(text.split()) if on else None)
     return label, corrector.set(action, time, text) if on else corrector.clear(action, time)
 
 

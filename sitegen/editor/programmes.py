@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from sitegen.building.rows import page_names
-from sitegen.curation.corrections import CONCEALING, Action, Correction
+from sitegen.curation.corrections import CONCEALING, WITH_AN_END, Action, Correction
 from sitegen.curation.matching import name_key
 from sitegen.curation.passages import between, touches
 from sitegen.editor.correcting import Corrector
@@ -39,6 +39,9 @@ class Placed:
     end: float | None = None
 
     def falls_in(self, part: Passage) -> bool:
+        """A corrected line that reaches outside the part would quote what is said there."""
+        if self.row.action is Action.TRANSCRIPT and self.row.text and self.end:
+            return part.start <= self.start and self.end <= part.end
         return touches([part], self.start, self.end or self.start)
 
 
@@ -108,7 +111,7 @@ def _placed(project: Project, page: Page, summary: Summary, exact: bool) -> Iter
             yield Placed(row, start, next((each for each in starts if each > start), last))
         elif row.end or (row.action is Action.HIDE and row.time.whole and not exact):
             yield Placed(row, start, min(offset + window.end, last))
-        elif exact:
+        elif exact and row.action is not Action.TRANSCRIPT:
             times = corrector.pictures_of(row) or [window.time]
             yield from (Placed(row, offset + time) for time in times)
         else:
@@ -120,7 +123,7 @@ def _carried(
 ) -> Iterator[Change]:
     for each in (each for each in placed if each.falls_in(part)):
         start = max(each.start - part.start, 0) if each.row.time else None
-        end = each.end if each.row.action in CONCEALING else None
+        end = each.end if each.row.action in WITH_AN_END else None
         end = end and min(end, part.end) - part.start
         cells = {"file": name, "time": time_cell(start), "end": time_cell(end)}
         yield Change(each.row.sheet, None, overlaid(project.cells(each.row), cells))

@@ -27,6 +27,8 @@ from sitegen.theme import STATIC
 
 T = TypeVar("T")
 PICTURE_SECONDS = 600
+CHANGING_LINES = ("transcript", "withhold", "remove", "undo", "redo")
+"""A long transcript is slow to draw, so it is sent again only after these edits."""
 NO_PICTURE = '<svg xmlns="http://www.w3.org/2000/svg"/>'
 
 
@@ -125,7 +127,7 @@ class Editor:
             if now is None or now.is_tape != page.is_tape:
                 return _json({"told": told, "go": self._nearest(opened, key)})
             facts = self._facts(opened, now)
-        panels = self._html("panels", **facts)
+        panels = self._html("panels", with_lines=edit.action in CHANGING_LINES, **facts)
         film = {name: facts.get(name) for name in ("data", "marked")}
         response = _json({"told": told, "panels": panels, **film})
         response.call_on_close(opened.catch_up)

@@ -17,6 +17,7 @@ from sitegen.editor.materials import Materials
 from sitegen.editor.project import Project
 from sitegen.editor.rows import why_fixed
 from sitegen.errors import SitegenError
+from sitegen.recognise.text_sifting import title_card
 from sitegen.settings import SiteSettings
 from sitegen.site.environment import render_template
 from sitegen.site.joining import joined_script, joined_style
@@ -101,7 +102,10 @@ def video_facts(
         result = materials.corrected(page, start, [])
         notices.append(Notice("failed", f"{error} Until then no correction is shown here."))
     video = VIDEO_FILE if material.video else result.summary.video
-    summary, duration = replace(result.summary, video=video), start.source.duration
+    # Recognised speech has a panel of its own, in place of the page's transcript.
+    written = tuple(track for track in result.summary.subtitles if not track.automatic)
+    summary = replace(result.summary, video=video, subtitles=written)
+    duration = start.source.duration
     cutting = corrector.having(Action.WITHHOLD)
     parts = [each.item.span for each in project.same_tape(page) if each.item.published]
     data = page_data(summary, _words())
@@ -114,6 +118,9 @@ def video_facts(
         "passages": [(row, withheld_by([row], duration)[0]) for row in cutting],
         "chapters": corrector.chapters,
         "chapter_rows": list(map(row_key, corrector.having(Action.CHAPTER))),
+        "lines": [] if page.is_tape else corrector.lines(),
+        "language": next((track.language for track in start.subtitles if track.automatic), ""),
+        "title_card": title_card(summary),
         "data": data,
         "marked": {
             "kept": list(map(seconds, corrector.pictures(Action.KEEP))),

@@ -7,7 +7,7 @@ import { STOPPED, isSaving, post, save, whenSaved } from "./server.js";
 
 const POLL_MS = 300;
 const LIST_POLL_MS = 2000; // A long list is costly to draw.
-const SAVED_FIELDS = "[data-saves] [name], [data-chapter]";
+const SAVED_FIELDS = "[data-saves] [name], [data-chapter], [data-line]";
 
 export const isTyping = () =>
   Boolean(find(":is(input:not([type=radio], [type=checkbox], [type=range]), textarea):focus"));
@@ -30,13 +30,15 @@ function showClosed() {
   document.body.replaceChildren(main);
 }
 
+function editFrom({ name, value, dataset }) {
+  if (dataset.chapter) return { action: "chapter", time: Number(dataset.chapter), text: value };
+  if (dataset.line) return { action: "transcript", time: Number(dataset.line), text: value };
+  return { action: "details", values: { [name]: value } };
+}
+
 async function saveField(field) {
-  const { name, value, dataset } = field;
-  field.sent = value;
-  const edit = dataset.chapter
-    ? { action: "chapter", time: Number(dataset.chapter), text: value }
-    : { action: "details", values: { [name]: value } };
-  const isSaved = await save(edit);
+  field.sent = field.value;
+  const isSaved = await save(editFrom(field));
   field.sent = undefined;
   if (isSaved) return;
   // Typing is kept for another try, but a choice must not look as if it had been made.

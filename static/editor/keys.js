@@ -9,15 +9,17 @@ const BUTTON_KEYS = {
 
 /**
  * @param {import("../video/player.js").Player} player
+ * @param {{correctCurrent: () => void}} lines
  * @param {{useOnChosen: (tool: string) => void}} [tools] A whole tape's page has none.
  */
-export function listenForKeys(player, tools) {
+export function listenForKeys(player, lines, tools) {
   const wanted = find("#letter-keys");
   wanted.checked = localStorage.letterKeys !== "false";
   wanted.addEventListener("change", () => (localStorage.letterKeys = wanted.checked));
 
   function actionFor(key) {
     if (key === " ") return !find(":is(button, summary, input):focus") && player.toggle;
+    if (key === "t") return lines.correctCurrent;
     if (key in TOOL_KEYS) return tools && (() => tools.useOnChosen(TOOL_KEYS[key]));
     const button = key in BUTTON_KEYS && find(BUTTON_KEYS[key]);
     return button && (() => button.click());

@@ -3,6 +3,7 @@ import { readFilm } from "../video/film.js";
 import { startPage } from "../video/page.js";
 import { startFrame } from "./frame.js";
 import { listenForKeys } from "./keys.js";
+import { createLines } from "./lines.js";
 import { createMarking } from "./marking.js";
 import { addPictureTools, createPictureTools } from "./picture-tools.js";
 
@@ -46,7 +47,7 @@ addEventListener("DOMContentLoaded", () => {
   startFrame();
   const marking = createMarking(store, player, marked);
   const tools = isTape ? undefined : createPictureTools(store, player, pictures, marked);
-  listenForKeys(player, tools);
+  listenForKeys(player, createLines(store, player), tools);
   flagWithheld(store);
   addEventListener("saved", (/** @type {CustomEvent} */ { detail }) => {
     if (!detail.data) return;
