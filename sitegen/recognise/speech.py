@@ -1,13 +1,13 @@
 """Speech as captions: the voice in a piece of a video, its words, and their cues."""
 
-from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
 from sitegen.recognise.speech_cues import make_cues
 from sitegen.recognise.speech_model import load_whisper
 from sitegen.recognise.speech_voice import RATE, best_pause, find_voice
-from sitegen.recognise.speech_words import Transcriber
+from sitegen.recognise.speech_words import Transcriber, usual_language
+from sitegen.subtitles.languages import language_of_tag
 from sitegen.summary import Subtitles
 from sitegen.video.soundtrack import read_sound
 
@@ -41,8 +41,7 @@ class Listener:
             sound = find_voice(read_sound(video, start, end, RATE), start)
             words = self._transcriber.words(sound, stated, progress)
         progress(1.0)
-        spoken = Counter(word.language for word in words)
-        language = language or max(spoken, key=spoken.__getitem__, default="")
+        language = language or language_of_tag(usual_language(words))  # Whisper's "jw" is "jv".
         return Subtitles(language, make_cues(words, end), automatic=True)
 
 

@@ -65,12 +65,13 @@ def _short_enough(words: Sequence[Word]) -> list[Sequence[Word]]:
 
 
 def _merit_of_cut(words: Sequence[Word], index: int) -> float:
-    """A cut is best at a comma, at a pause, and near the middle."""
+    """A cut is best at a comma, at a pause and near the middle, and worst after "the" or "Mr."."""
     before, after = words[index - 1], words[index]
     comma = bool(_CLAUSE_END.search(before.text))
     pause = min(1, 2 * (after.start - before.end))
     share = index / len(words)
-    return (1 + comma + pause - _is_abbreviation(before)) * share * (1 - share)
+    leads_on = _is_abbreviation(before) or (before.text.strip().isalpha() and len(before.text) < 5)
+    return (1 + comma + pause - leads_on / 2) * share * (1 - share)
 
 
 def _is_abbreviation(word: Word) -> bool:

@@ -4,7 +4,7 @@ The steps of faster-whisper are called one by one. Its own `transcribe` encodes 
 time to detect the language, and lets a word stretch over a pause that was cut out.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -17,28 +17,27 @@ from faster_whisper.transcribe import get_compression_ratio, get_suppressed_toke
 
 from sitegen.errors import SitegenError
 from sitegen.recognise.speech_cues import Word
-from sitegen.recognise.speech_voice import FRAME_SECONDS, RATE, Sound, phrases, windows
+from sitegen.recognise.speech_timing import place_words, without_words
+from sitegen.recognise.speech_voice import FRAME_SECONDS, RATE, Sound, windows
 
 _BATCH = 6  # Each window takes about 60 MB while the small model decodes it.
 _END_SECONDS = 1  # Of silence, by which Whisper knows that the words are over.
-_LEAST_MISSED_SECONDS = 0.6
-_SURE_OF_LANGUAGE = 0.8
 _LANGUAGE_STRIDE = 5  # A fifth of the encoder's frames tell the language as well as all do.
-# Whisper's own tests of a transcript: its chance of no speech, its mean log probability, and how
-# well it compresses, which shows that it repeats itself.
-_NO_SPEECH, _UNLIKELY, _REPETITIVE = 0.6, -1.0, 2.4
+# Whisper's own limits for a transcript's mean log probability, and for how well it compresses.
+_UNLIKELY, _REPETITIVE = -1.0, 2.4
 _WHISPER_CODES = {"nb": "no", "jv": "jw", "fil": "tl", "cmn": "zh"}
-_STANDARD_CODES = {"jw": "jv"}
 
 
 @dataclass(frozen=True)
 class _Effort:
     seconds: int
     beams: int
+    least_confidence: float
 
 
 # Whisper was trained on windows of 30 s, but its cost grows faster than their length.
-_QUICK, _CAREFUL = _Effort(seconds=16, beams=1), _Effort(seconds=30, beams=5)
+_QUICK = _Effort(seconds=16, beams=1, least_confidence=0.2)
+_CAREFUL = _Effort(seconds=30, beams=5, least_confidence=0.4)
 
 
 @dataclass(frozen=True)
@@ -47,6 +46,13 @@ class _Window:
     encoded: np.ndarray
     """The encoder's output: (frames of 20 ms, features)."""
     language: str = ""
+
+
+@dataclass(frozen=True)
+class _Reading:
+    window: _Window
+    tokens: list[int]
+    confidence: float
 
 
 class Transcriber:
@@ -71,72 +77,87 @@ class Transcriber:
 
         That is the faint voice, and any sentence that Whisper skipped or stuck on.
         """
-        words = self._hear(sound, language, _QUICK, lambda done: progress(0.9 * done))
-        missed = replace(sound, voiced=_without_words(sound, words))
-        words += self._hear(missed, language, _CAREFUL, lambda done: progress(0.9 + done / 10))
+        words = self._hear(sound, language, "", _QUICK, lambda done: progress(0.9 * done))
+        missed = replace(sound, voiced=without_words(sound, words))
+        usual = usual_language(words)
+        words += self._hear(
+            missed, language, usual, _CAREFUL, lambda done: progress(0.9 + done / 10)
+        )
         return sorted(words, key=lambda word: word.start)
 
     def _hear(
-        self, sound: Sound, language: str, effort: _Effort, progress: Callable[[float], None]
+        self,
+        sound: Sound,
+        language: str,
+        usual: str,
+        effort: _Effort,
+        progress: Callable[[float], None],
     ) -> list[Word]:
         parts, encoded, words = windows(sound, effort.seconds - _END_SECONDS), [], []
         for part in parts:
             encoded.append(_Window(part, self._encode(part, effort.seconds), language))
             progress(0.6 * len(encoded) / len(parts))
-        if encoded and not language:
-            encoded = self._with_languages(encoded)
-        for first in range(0, len(encoded), _BATCH):
-            batch = encoded[first : first + _BATCH]
-            for done, (window, tokens) in enumerate(self._decode(batch, effort.beams), first + 1):
-                words += self._timed(window, tokens)
-                progress(0.6 + 0.4 * done / len(parts))
+        trials = self._in_each_language(encoded, usual) if parts and not language else encoded
+        readings: list[_Reading] = []
+        for first in range(0, len(trials), _BATCH):
+            readings += self._decode(trials[first : first + _BATCH], effort)
+            progress(0.6 + 0.3 * len(readings) / len(trials))
+        for done, part in enumerate(parts, 1):
+            rivals = (each for each in readings if each.window.sound is part)
+            best = max(rivals, key=lambda reading: reading.confidence)
+            if best.confidence > effort.least_confidence:
+                words += self._timed(best.window, best.tokens)
+            progress(0.9 + 0.1 * done / len(parts))
         return words
 
     def _encode(self, sound: Sound, seconds: int) -> np.ndarray:
-        extractor, samples = self._model.feature_extractor, sound.samples.ravel()
-        features = extractor(np.pad(samples, (0, seconds * RATE - len(samples))), padding=0)
+        samples = np.pad(sound.samples.ravel(), (0, seconds * RATE - sound.samples.size))
+        features = self._model.feature_extractor(samples, padding=0)
         return np.array(self._model.model.encode(_stacked([features]), to_cpu=True)).squeeze(0)
 
-    def _with_languages(self, encoded: Sequence[_Window]) -> list[_Window]:
-        """A window is in the language of most of the sound, unless it is surely in another.
+    def _in_each_language(self, encoded: Sequence[_Window], usual: str) -> list[_Window]:
+        """Each window in the `usual` language, or the likeliest overall, and in its own likeliest.
 
-        Told the wrong language, Whisper would translate.
+        Whisper may take an accent for a language, and translates if it is told the wrong one.
+        It is then less sure of its words, so both are tried.
         """
         sampled = _stacked([window.encoded[::_LANGUAGE_STRIDE] for window in encoded])
-        best = [ranking[0] for ranking in self._model.model.detect_language(sampled)]
-        votes = Counter[str]()
-        for window, (token, chance) in zip(encoded, best, strict=True):
-            votes[token] += chance * len(window.sound)
-        usual = votes.most_common(1)[0][0]
+        votes, likeliest = defaultdict[str, float](float), []
+        for window, ranking in zip(
+            encoded, self._model.model.detect_language(sampled), strict=True
+        ):
+            likeliest.append(ranking[0][0].strip("<|>"))
+            for token, chance in ranking:
+                votes[token.strip("<|>")] += chance * len(window.sound)
+        usual = usual or max(votes, key=votes.__getitem__)
         return [
-            replace(window, language=(token if chance > _SURE_OF_LANGUAGE else usual).strip("<|>"))
-            for window, (token, chance) in zip(encoded, best, strict=True)
+            replace(window, language=language)
+            for window, own in zip(encoded, likeliest, strict=True)
+            for language in dict.fromkeys([usual, own])
         ]
 
-    def _decode(self, batch: Sequence[_Window], beams: int) -> Iterator[tuple[_Window, list[int]]]:
-        """Each window with its tokens, or with none if they are not to be believed."""
+    def _decode(self, batch: Sequence[_Window], effort: _Effort) -> Iterator[_Reading]:
         tokenizers = [self._tokenizer(window) for window in batch]
         results = self._model.model.generate(
             _stacked([window.encoded for window in batch]),
             [[*each.sot_sequence, each.no_timestamps] for each in tokenizers],
-            beam_size=beams,
+            beam_size=effort.beams,
             suppress_tokens=get_suppressed_tokens(tokenizers[0], [-1]),  # "[music]", "♪" and so on
             return_scores=True,
             return_no_speech_prob=True,
         )
         for window, tokenizer, result in zip(batch, tokenizers, results, strict=True):
             tokens = [token for token in result.sequences_ids[0] if token < tokenizer.eot]
-            yield window, tokens if _is_credible(result, tokenizer.decode(tokens)) else []
+            yield _Reading(window, tokens, _confidence(result, tokenizer.decode(tokens)))
 
     def _timed(self, window: _Window, tokens: list[int]) -> list[Word]:
-        if not tokens:
-            return []
         mel_frames = round(len(window.sound) * FRAME_SECONDS * self._model.frames_per_second)
         [aligned] = self._model.find_alignment(
             self._tokenizer(window), [tokens], _stacked([window.encoded]), mel_frames
         )
-        language = _STANDARD_CODES.get(window.language, window.language)
-        words = [Word(each["start"], each["end"], each["word"], language) for each in aligned]
+        words = [
+            Word(each["start"], each["end"], each["word"], window.language) for each in aligned
+        ]
         return place_words(words, window.sound)
 
     def _tokenizer(self, window: _Window) -> Tokenizer:
@@ -144,54 +165,18 @@ class Transcriber:
         return Tokenizer(self._model.hf_tokenizer, multilingual, "transcribe", window.language)
 
 
-def place_words(words: Sequence[Word], window: Sound) -> list[Word]:
-    """From times in a window to times in the video, each word within one run of voice.
-
-    Whisper gives the time of a pause to the word or the punctuation beside it.
-    """
-    runs, placed = phrases(window), list[Word]()
-    for word in _with_punctuation(words):
-        first, last = word.start / FRAME_SECONDS, word.end / FRAME_SECONDS
-        overlaps = np.minimum(runs[:, 1], last) - np.maximum(runs[:, 0], first)
-        runs = runs[np.argmax(overlaps) :]  # No later word can be in an earlier run.
-        frames = np.clip([round(first), round(last) - 1], runs[0, 0], runs[0, 1] - 1)
-        start, end = window.times[np.sort(frames)].tolist()
-        start = max([start, *(before.start for before in placed[-1:])])
-        placed.append(replace(word, start=start, end=max(start, end) + FRAME_SECONDS))
-    return placed
+def usual_language(words: Sequence[Word]) -> str:
+    """Whisper's code for the language of most of the words, or "" if there are none."""
+    counts = Counter(word.language for word in words)
+    return max(counts, key=counts.__getitem__, default="")
 
 
-def _with_punctuation(words: Sequence[Word]) -> list[Word]:
-    """Punctuation joins its word and loses its own time. So does the rest of "shop-boy"."""
-    joined, opening = list[Word](), ""
-    for word in words:
-        is_spoken = any(letter.isalnum() for letter in word.text)
-        if not is_spoken and (opening or not joined or word.text.startswith(" ")):
-            opening += word.text
-        elif joined and not opening and not word.text[0].isalnum() and word.text[0] != " ":
-            end = word.end if is_spoken else joined[-1].end
-            joined[-1] = replace(joined[-1], end=end, text=joined[-1].text + word.text)
-        else:
-            joined.append(replace(word, text=opening + word.text))
-            opening = ""
-    return joined
-
-
-def _is_credible(result: Any, text: str) -> bool:
-    return bool(
-        result.no_speech_prob < _NO_SPEECH
-        and result.scores[0] > _UNLIKELY
-        and get_compression_ratio(text) < _REPETITIVE
-    )
-
-
-def _without_words(sound: Sound, words: Sequence[Word]) -> np.ndarray:
-    """Which frames are in a long run of voice that has none of the words."""
-    missed, starts = np.zeros_like(sound.voiced), np.array([word.start for word in words])
-    for first, last in phrases(replace(sound, voiced=sound.voiced | sound.faint)):
-        has_word = ((sound.times[first] <= starts) & (starts <= sound.times[last - 1])).any()
-        missed[first:last] = not has_word and (last - first) * FRAME_SECONDS > _LEAST_MISSED_SECONDS
-    return missed
+def _confidence(result: Any, text: str) -> float:
+    """The chance that there is speech at all, times the mean chance of a token."""
+    [log_chance] = result.scores
+    if not text.strip() or log_chance < _UNLIKELY or get_compression_ratio(text) > _REPETITIVE:
+        return 0.0
+    return float((1 - result.no_speech_prob) * np.exp(log_chance))
 
 
 def _stacked(arrays: Sequence[np.ndarray]) -> StorageView:
