@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 from itertools import islice
@@ -164,14 +164,23 @@ def _split(sheet: Path, text: str, separator: str, strict: bool) -> Iterator[Row
 def _workbook_tabs(sheet: Path) -> tuple[Tab, ...]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
+    from sitegen.curation.zeros import padded_cells
+
+    def cells(tab: str, line: int, values: Sequence[object]) -> Iterator[str]:
+        for column, value in enumerate(values, 1):
+            text = _as_text(value)
+            is_whole = isinstance(value, int | float) and text.isdigit()
+            yield text.zfill(digits.get((tab, line, column), 0)) if is_whole else text
+
     def rows(tab: str) -> tuple[Row, ...]:
         values = book.get_sheet_by_name(tab, load_merged_cells=False).to_python(
             skip_empty_area=False
         )
-        return tuple(Row(sheet, n, tuple(map(_as_text, row))) for n, row in enumerate(values, 1))
+        return tuple(Row(sheet, n, tuple(cells(tab, n, row))) for n, row in enumerate(values, 1))
 
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(read_bytes(sheet)))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data := read_bytes(sheet)))
+        digits = padded_cells(data)
         return tuple(
             Tab(tab.name, rows(tab.name), hidden=tab.visible != SheetVisibleEnum.Visible)
             for tab in book.sheets_metadata

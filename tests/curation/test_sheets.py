@@ -8,6 +8,7 @@ import pytest
 
 from sitegen.curation.catalogue import Layout, Publish, read_catalogue
 from sitegen.curation.corrections import read_corrections
+from sitegen.curation.sheets import read_sheet
 from sitegen.errors import SitegenError
 from sitegen.summary import Details
 
@@ -152,3 +153,15 @@ def test_a_bad_sheet_is_named_with_its_cause(tmp_path, name, data, message):
         (tmp_path / name).write_bytes(data)
     with pytest.raises(SitegenError, match=f"{name}.*{message}"):
         read(tmp_path / name)
+
+
+def test_a_number_keeps_the_zeros_that_its_format_shows(tmp_path):
+    book = openpyxl.Workbook()
+    tab = book.create_sheet("tapes")
+    for column, (value, form) in enumerate([(42, "0000"), (42, "0"), (4.5, "000"), ("7", "00")]):
+        tab.cell(2, 27 + column, value).number_format = form
+    book.active.cell(2, 27, 42)
+    book.save(tmp_path / "c.xlsx")
+    plain, padded = read_sheet(tmp_path / "c.xlsx", []).tabs
+    assert padded.rows[1].cells[26:] == ("0042", "42", "4.5", "7")
+    assert plain.rows[1].cells[26] == "42"
