@@ -10,8 +10,6 @@ MONTHS = (
     *("jan|gen|ene", "f[eé][bv]", "m[aä]r", "a[pvb]r", "ma[ygi]", "jun|giu|juin"),
     *("jul|lug|juil", "aug|ago|ao[uû]", "se[pt]", "o[cktu]t", "nov", "d[eéi][cz]"),
 )
-FIRST_SHORT_YEAR = 1930
-"""Spreadsheets take 30 for 1930 and 29 for 2029."""
 
 _YEAR = r"(?P<year>(?:1[5-9]|20)\d\d)"
 _ANY_YEAR = r"(?P<year>(?:1[5-9]|20)?\d\d)"
@@ -48,8 +46,9 @@ def sortable_date(text: str, order: str | None = None) -> str:
     if not parts:
         return ""
     year = int(parts.get("year") or parts["decade"] + "0")
-    if year < 100:
-        year = FIRST_SHORT_YEAR + (year - FIRST_SHORT_YEAR) % 100
+    if year < 100:  # The latest year that ends so, since nothing was filmed in the future.
+        this_year = date.today().year
+        year = this_year - (this_year - year) % 100
     month, day = int(parts.get("month", 0)), int(parts.get("day", 0))
     if "name" in parts:
         month = next(n for n, name in enumerate(MONTHS, 1) if re.fullmatch(name, parts["name"]))

@@ -1,5 +1,7 @@
 """Reading the dates that catalogues really hold."""
 
+from datetime import date
+
 import pytest
 
 from sitegen.exports.dates import date_order, date_order_warning, sortable_date
@@ -50,3 +52,9 @@ def test_the_other_dates_tell_the_order_or_the_setting_or_there_is_a_warning(
     assert date_order(dates, setting) == order
     assert ("'03/04/1998'" in (date_order_warning(dates, setting) or "")) == (order is None)
     assert date_order_warning(others, setting) is None
+
+
+def test_a_short_year_is_never_in_the_future():
+    year = date.today().year
+    assert sortable_date(f"14/03/{year % 100:02}") == f"{year}-03-14"
+    assert sortable_date(f"14/03/{(year + 1) % 100:02}") == f"{year - 99}-03-14"
