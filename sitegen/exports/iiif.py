@@ -1,7 +1,8 @@
 """Manifests and their collection, by IIIF Presentation 3 (https://iiif.io/api/presentation/3.0/)."""
 
 import html
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping
 
 from sitegen.exports.chapters import Section, chapters
 from sitegen.exports.urls import (
@@ -91,12 +92,12 @@ def _canvas(summary: Summary, folder: str, words: Mapping[str, str]) -> Resource
             "id": folder + name,
             "type": "Text",
             "format": "text/vtt",
-            "label": _plain(
-                (subtitles.language or name) + (subtitles.kind and f", {words[subtitles.kind]}")
-            ),
+            "label": _plain(label),
             "language": subtitles.language,
         }
-        for name, subtitles in caption_files(summary).items()
+        for (name, subtitles), label in zip(
+            caption_files(summary).items(), _track_labels(summary, words), strict=True
+        )
     ]
     return _without_empty(
         {
@@ -112,6 +113,16 @@ def _canvas(summary: Summary, folder: str, words: Mapping[str, str]) -> Resource
             "annotations": captions and [_annotations(canvas, "supplementing", captions)],
         }
     )
+
+
+def _track_labels(summary: Summary, words: Mapping[str, str]) -> Iterator[str]:
+    """Such as "it, for the deaf". No two are alike, since a viewer's menu shows nothing else."""
+    seen: Counter[str] = Counter()
+    for track in summary.subtitles:
+        marks = filter(None, (track.kind, "automatic" * track.automatic))
+        label = ", ".join([track.language or words["captions"], *(words[mark] for mark in marks)])
+        seen[label] += 1
+        yield label if seen[label] == 1 else f"{label} ({seen[label]})"
 
 
 def _poster_canvas(summary: Summary, folder: str) -> Resource:

@@ -8,6 +8,8 @@ from sitegen.exports.chapters import chapters
 from sitegen.summary import Cue, Subtitles, Summary
 
 CHAPTERS_FILE = "chapters.vtt"
+AUTOMATIC = "Automatic captions: a speech recogniser wrote these, and may have misheard."
+KINDS = {"": "", "sdh": "For the deaf and hard of hearing.", "forced": "Foreign speech only."}
 
 
 def chapters_vtt(summary: Summary) -> str:
@@ -26,9 +28,14 @@ def caption_files(summary: Summary) -> dict[str, Subtitles]:
     return files
 
 
-def cues_vtt(cues: Iterable[Cue]) -> str:
+def captions_vtt(subtitles: Subtitles) -> str:
+    """The file says what its name does not, as it may be passed on without the page."""
+    return cues_vtt(subtitles.cues, AUTOMATIC if subtitles.automatic else KINDS[subtitles.kind])
+
+
+def cues_vtt(cues: Iterable[Cue], note: str = "") -> str:
     """A whole file. The format wants cues in order, each ending after it starts."""
-    blocks = ["WEBVTT"]
+    blocks = ["WEBVTT", f"NOTE {note}"] if note else ["WEBVTT"]
     for cue in sorted(cues, key=lambda cue: cue.start):
         # A blank line would end the cue. Escaping ">" also disarms "-->".
         lines = [html.escape(line, quote=False) for line in cue.text.splitlines() if line.strip()]

@@ -10,7 +10,7 @@ from sitegen.exports.iiif import collection, manifest
 from sitegen.exports.sitemap import SITEMAP_FILE, sitemap
 from sitegen.exports.table import write_table
 from sitegen.exports.urls import COLLECTION_FILE, MANIFEST_FILE
-from sitegen.exports.vtt import CHAPTERS_FILE, caption_files, chapters_vtt, cues_vtt
+from sitegen.exports.vtt import CHAPTERS_FILE, caption_files, captions_vtt, chapters_vtt
 from sitegen.settings import SiteSettings
 from sitegen.summary import Summary, write_summary
 from sitegen.theme import load_words
@@ -26,7 +26,7 @@ def write_exports(summary: Summary, folder: Path, address: str, site: SiteSettin
     write_contact_sheet(summary, folder)
     (folder / CHAPTERS_FILE).write_bytes(chapters_vtt(summary).encode())
     for name, subtitles in caption_files(summary).items():
-        (folder / name).write_bytes(cues_vtt(subtitles.cues).encode())
+        (folder / name).write_bytes(captions_vtt(subtitles).encode())
     if site.base_url:
         described = manifest(summary, address, site.base_url, load_words("video", site))
         (folder / MANIFEST_FILE).write_bytes(msgspec.json.encode(described))

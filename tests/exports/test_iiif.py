@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from sitegen.summary import Details
+from sitegen.summary import Details, Subtitles
 from tests.exports.samples import AWKWARD, CHAPTERED, HARBOUR
 from tests.summaries import made_up_summary
 
@@ -87,3 +87,14 @@ def test_a_hosted_video_with_no_catalogue_entry(parsed):
     assert body["id"] == "https://media.example.org/stream/12"
     assert "format" not in body
     assert not {"summary", "metadata", "requiredStatement"} & set(manifest)
+
+
+def test_no_two_tracks_have_one_label_and_recognised_speech_says_so(parsed):
+    cues = HARBOUR.subtitles[0].cues
+    tracks = [Subtitles("it", cues, kind) for kind in ("", "sdh", "forced", "")]
+    tracks += [Subtitles("it", cues, automatic=True), Subtitles("", cues)]
+    [canvas] = parsed(replace(HARBOUR, subtitles=tuple(tracks)))["items"]
+    assert [each["body"]["label"]["none"][0] for each in canvas["annotations"][0]["items"]] == [
+        *("it", "it, for the deaf", "it, foreign speech only", "it (2)"),
+        *("it, automatic", "Subtitles"),
+    ]

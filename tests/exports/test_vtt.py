@@ -70,3 +70,11 @@ def test_no_two_subtitle_files_share_a_name():
 )
 def test_timestamps_carry(seconds, text):
     assert timestamp(seconds) == text
+
+
+@pytest.mark.parametrize("automatic", [False, True])
+def test_a_file_of_recognised_speech_says_so_outside_its_cues(export, automatic):
+    track = Subtitles("en", (Cue(1, 2, "Hello"),), automatic=automatic)
+    file = export(replace(HARBOUR, subtitles=(track,))) / "captions.en.vtt"
+    assert ("\n\nNOTE Automatic" in file.read_text()) == automatic
+    assert cues(webvtt.read(file)) == [("00:00:01.000", "00:00:02.000", "Hello")]
