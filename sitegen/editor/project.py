@@ -1,6 +1,7 @@
 """An open project. It follows the sheets on disk, whoever saves them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -108,10 +109,9 @@ class Project:
         names = (f"corrections{f'-{n}' * (n > 1)}.csv" for n in count(1))
         sheet = next(path for path in map(self.file.with_name, names) if not path.exists())
         start_sheet(sheet, corrections.COLUMNS)
-        settings = tomlkit.parse(self.file.read_bytes().decode("utf-8-sig"))
-        listed = settings.unwrap().get("corrections", [])
-        settings["corrections"] = [*([listed] if isinstance(listed, str) else listed), sheet.name]
-        replace_file(self.file, settings.as_string().encode())
+        # Another site that shares the workbook must not publish what is withheld here.
+        for file in (*self._projects_sharing_sheets(), self.file):
+            _list_corrections(file, sheet.name)
         self.refresh()
         return sheet
 
@@ -154,6 +154,14 @@ class Project:
         with FileLock(self._private / "saving.lock"):  # Two editors may be open.
             save(changes, forms)
 
+    def _projects_sharing_sheets(self) -> Iterator[Path]:
+        """The other project files in this folder that read one of its sheets of corrections."""
+        for file in sorted(set(self.file.parent.glob("*.toml")) - {self.file}):
+            with suppress(SitegenError):  # It is some other program's.
+                theirs = Request(project=file).stated.get("corrections", ())
+                if set(theirs) & set(self.options.corrections):
+                    yield file
+
     def _take(self, found: Review) -> None:
         self.review, self.pages, self._corrected_from = found, pages_of(found), None
 
@@ -163,6 +171,13 @@ class Project:
 
 def start_sheet(path: Path, headings: Iterable[str]) -> None:
     replace_file(path, f"{','.join(headings)}\r\n".encode("utf-8-sig"))
+
+
+def _list_corrections(project: Path, sheet: str) -> None:
+    settings = tomlkit.parse(project.read_bytes().decode("utf-8-sig"))
+    listed = settings.unwrap().get("corrections", [])
+    settings["corrections"] = [*([listed] if isinstance(listed, str) else listed), sheet]
+    replace_file(project, settings.as_string().encode())
 
 
 def _contents(paths: Iterable[Path | None]) -> Contents:

@@ -106,6 +106,10 @@ def test_a_workbook_is_left_alone_and_later_builds_read_the_editors_own_sheet(pr
     CORRECTIONS.unlink()
     PROJECT.write_text(PROJECT.read_text().replace("corrections.csv", "corrections.xlsx"))
     saved, comments = Path("corrections.xlsx").read_bytes(), PROJECT.read_text().count("#")
+    sharing, apart = Path("reading room.toml"), Path("apart.toml")
+    sharing.write_text('corrections = "corrections.xlsx"\n')
+    apart.write_text('output = "apart"\n')
+    Path("pyproject.toml").write_text("[project]\n")
     with serving(PROJECT) as editor:
         reel = editor.open("reel")
         shown = reel.data["times"]
@@ -116,6 +120,8 @@ def test_a_workbook_is_left_alone_and_later_builds_read_the_editors_own_sheet(pr
     assert times("reel") == shown[1:] and len(shown) == 5
     assert Path("corrections.xlsx").read_bytes() == saved
     assert PROJECT.read_text().count("#") == comments
+    assert sharing.read_text() == 'corrections = ["corrections.xlsx", "corrections.csv"]\n'
+    assert apart.read_text() == 'output = "apart"\n'
 
 
 def test_a_catalogue_in_a_workbook_is_shown_but_not_changed(project):
