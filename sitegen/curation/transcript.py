@@ -26,6 +26,8 @@ def lines_meant(row: Correction, lines: Sequence[Cue], duration: float) -> list[
     """The indices of the lines that a row replaces. Only a row with an end can mean several."""
     assert row.time
     if row.end:
+        if row.time.seconds >= duration and not row.time.if_rewritten:
+            return []
         return _sharing(lines, *read_passage(row.time, row.end, duration, row.where))
     written = _starting_at(lines, row.time)
     if row.time.if_rewritten is None:
@@ -58,7 +60,8 @@ def corrected_lines(
                 "used. Correct what is left of the line in the editor, or give the row an end."
             )
             continue
-        if row.end and max(abs(first.start - start), abs(last.end - end)) > LINE_DRIFT_SECONDS:
+        moved = max(abs(first.start - start), abs(last.end - end))
+        if row.end and moved > LINE_DRIFT_SECONDS + row.end.whole:
             warnings.append(
                 f"{row.where}: no line has just those times, so the row replaces all that is said "
                 f"from {format_time(first.start)} to {format_time(last.end)}. Check the transcript."

@@ -114,15 +114,15 @@ class Corrector:
         index = next((i for i, line in enumerate(heard) if round(line.start, 3) == time), None)
         if index is None:
             raise SitegenError("The speech has been recognised anew. Reload the page.")
-        rows, line = self.having(Action.TRANSCRIPT), heard[index]
-        old = [row for row in rows if index in lines_meant(row, heard, duration)]
-        # A row that stands for several lines shows its text on the first, and goes on doing so.
-        meant = lines_meant(old[-1], heard, duration) if old else [index]
-        if text is None or (text == line.text and meant == [index]):
-            return Amendment(old)
-        if meant[0] != index:
-            return Amendment(added=[new_row(Action.TRANSCRIPT, line.start, line.end, text)])
-        return Amendment(old, [new_row(Action.TRANSCRIPT, line.start, heard[meant[-1]].end, text)])
+        rows = self.having(Action.TRANSCRIPT)
+        meant = {row: lines_meant(row, heard, duration) for row in rows}
+        old = [row for row in rows if index in meant[row]]
+        # A row that stood for several lines gives way to a row for each of the others.
+        texts = {i: row.text * (i == meant[row][0]) for row in old for i in meant[row]}
+        texts[index] = heard[index].text if text is None else text
+        changed = [(heard[i], texts[i]) for i in sorted(texts) if texts[i] != heard[i].text]
+        added = [new_row(Action.TRANSCRIPT, line.start, line.end, new) for line, new in changed]
+        return Amendment(old, added)
 
     def after(self, amendment: Amendment) -> "Corrector":
         gone = set(map(id, amendment.removed))

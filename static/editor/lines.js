@@ -12,11 +12,17 @@ export function createLines(store, player) {
   const markCurrent = currentMarker();
   const readLines = () => findAll("[data-line]").map((field) => ({ field, ...spanOf(field) }));
   let lines = readLines();
-  addEventListener("redrawn", () => (lines = readLines()));
 
-  store.watch(["moment"], ({ moment }) => {
+  function follow({ moment }) {
     const line = lines[placeAt(lines, moment)];
     markCurrent(line?.start <= moment && moment < line.end ? line.field : undefined);
+  }
+
+  store.watch(["moment"], follow);
+  addEventListener("redrawn", () => {
+    lines = readLines();
+    markCurrent(undefined); // Drawing may have taken the mark away.
+    follow(store.state);
   });
   onClick("#lines", ({ target }) => {
     if (target.matches("[data-plays]")) player.play(spanOf(target.nextElementSibling));
@@ -24,12 +30,12 @@ export function createLines(store, player) {
   find("#lines").addEventListener("keydown", (event) => {
     const field = event.target;
     if (!field.dataset.line || event.isComposing) return;
-    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) player.play(spanOf(field));
+    if (!["Enter", "Escape"].includes(event.key)) return;
+    event.preventDefault();
     if (event.key === "Escape") field.value = field.defaultValue;
+    if (event.ctrlKey || event.metaKey) player.play(spanOf(field));
     // Leaving the field saves it, and lets the single keys act again.
-    const isDone = event.key === "Escape" || (event.key === "Enter" && !event.ctrlKey && !event.metaKey);
-    if (isDone) field.previousElementSibling.focus();
-    if (event.key === "Enter") event.preventDefault();
+    else field.previousElementSibling.focus();
   });
 
   return {

@@ -10,9 +10,9 @@ from playwright.sync_api import expect
 from sitegen import read_summary
 from sitegen.cli import main
 from sitegen.curation.corrections import read_corrections
-from sitegen.summary import Passage
+from sitegen.summary import Cue, Passage, ScreenText
 from tests.browser.pages import DESKTOP, PHONE
-from tests.editor.running import command, serving
+from tests.editor.running import as_if_recognised, command, serving
 
 FILM = Path(__file__).parents[2] / "example_site" / "sample-tape" / "video.mp4"
 
@@ -223,3 +223,38 @@ def test_in_each_browser(project, browser):
         browser.click("#undo")
         browser.wait_for("!document.querySelector('#hidden .tile')")
         assert not rows()
+
+
+@pytest.mark.parametrize("device", [DESKTOP, PHONE], ids=["desktop", "phone"])
+def test_correcting_speech_and_taking_a_title(project, new_page, axe, monkeypatch, device):
+    long = "A second line, which is quite as long as any line that the recogniser will ever make."
+    cues = Cue(10, 13, "The fairy leaves."), Cue(20, 26, long), Cue(30, 31, "Thank you.")
+    as_if_recognised(monkeypatch, cues, [ScreenText(8, 12, "The Harbour", card=True)])
+    page = new_page(**device)
+    press = "tap" if device is PHONE else "click"
+    with serving(project) as editor:
+        open_film(page, editor.address)
+        first, second, third = page.locator("#lines textarea").all()
+        getattr(first, press)()
+        first.fill("The <ferry> leaves.")
+        page.keyboard.press("Enter")
+        saved(page, "correct the line at 0:10")
+        assert rows()["transcript"].text == "The <ferry> leaves."
+        third.fill("")
+        getattr(page.get_by_role("button", name="Play the line at 0:20"), press)()
+        saved(page, "correct the line at 0:30")
+        expect(second).to_have_attribute("aria-current", "true")
+        page.keyboard.press("t")
+        expect(second).to_be_focused()
+        page.keyboard.type("hide")
+        page.keyboard.press("Escape")
+        expect(second).to_have_value(long)
+        assert axe(page) == []
+        getattr(page.get_by_role("button", name="Restore the line at 0:10"), press)()
+        expect(first).to_have_value("The fairy leaves.")
+        page.keyboard.press("Control+z")
+        expect(first).to_have_value("The <ferry> leaves.")
+        getattr(page.get_by_role("button", name="Take the title"), press)()
+        expect(page.locator("h1")).to_have_text("The Harbour")
+        expect(page.get_by_label("Title", exact=True).first).to_have_value("The Harbour")
+        assert list(rows()) == ["transcript"]

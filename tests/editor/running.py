@@ -7,11 +7,15 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from dataclasses import replace
 from http.client import HTTPConnection
 from threading import Thread
 from urllib.parse import urlsplit
 
+from sitegen.curation.passages import subtitles_between
+from sitegen.editor import materials
 from sitegen.editor.app import editor_server
+from sitegen.summary import Subtitles
 
 
 class Client:
@@ -92,3 +96,16 @@ def command(folder):
             yield process, process.stdout.readline().strip()
         finally:
             process.kill()
+
+
+def as_if_recognised(monkeypatch, cues, screen_text=()):
+    """Give every page that the editor opens these lines of speech and this text, with no model."""
+    plain, track = materials.material, Subtitles("en", tuple(cues), automatic=True)
+
+    def material(review, step, item, **options):
+        found = plain(review, step, item, **options)
+        tracks = (subtitles_between(track, item.span.start, item.span.end),)
+        changes = {"subtitles": tracks, "screen_text": tuple(screen_text)}
+        return found and replace(found, summary=replace(found.summary, **changes))
+
+    monkeypatch.setattr(materials, "material", material)

@@ -85,3 +85,14 @@ def test_rows_that_name_the_file_stay_with_their_programme_when_another_is_publi
     editor.publish()
     shown = {title: shots_shown(each) for title, each in published().items()}
     assert shown == {"A": [0, 1, 2], "B": [1, 2]}
+
+
+def test_a_row_that_names_the_file_is_shown_on_the_programme_that_a_build_gives_it(editor):
+    catalogue = "file,title,start,end,publish\nreel.mp4,A,0,6,{}\nreel.mp4,B,6,,yes\n"
+    SHEETS[0].write_text(catalogue.format("no"))
+    SHEETS[1].write_text("file,time,end,action\nreel.mp4,0,2,hide\n")
+    editor.publish()
+    SHEETS[0].write_text(catalogue.format("yes"))
+    assert [len(editor.open(title).data["times"]) for title in "AB"] == [3, 2]
+    SHEETS[1].write_text("file,time,end,action\nreel.mp4,2,6,hide\nreel.mp4,0,2,hide\n")
+    assert [len(editor.open(title).data["times"]) for title in "AB"] == [3, 2]
