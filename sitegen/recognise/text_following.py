@@ -1,5 +1,6 @@
 """Following a line of text by its pixels, which costs a hundredth of reading it again."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -11,9 +12,10 @@ from sitegen.records import Pixels
 
 # Likeness is correlation, so that a line is the same line while it fades.
 _PRESENT = 0.55
-_UNCHANGED = 0.85
+_UNCHANGED, _UNCHANGED_IN_MOTION = 0.85, 0.7
 _SUDDEN_DROP = 0.35
-_REACH = 0.08  # How far a line may move from one frame to the next, as a share of the picture.
+# How far a line may be from its course, and may move between frames, as shares of the picture.
+_WOBBLE, _REACH = 0.005, 0.08
 _NOISE = 30.0  # The variance of grey levels that grain and compression add.
 _LINGER_SECONDS = 1.0
 
@@ -36,7 +38,7 @@ class Follower:
         right = max(self._x + 1, round(box.right * width))
         bottom = max(self._y + 1, round(box.bottom * height))
         self._patch = frame.grey[self._y : bottom, self._x : right].copy()
-        self._latest, self._likeness, self._is_moving = frame, 1.0, False
+        self._latest, self._likeness, self._step = frame, 1.0, (0, 0)
         self.gone: float | None = None
         """A time by which it had surely left, once it is lost."""
 
@@ -55,11 +57,12 @@ class Follower:
         for frame in frames:
             if self.gone is not None:
                 return
-            likeness, x, y = self._search(frame.grey, 0)
-            if likeness < 0.95:
-                likeness, x, y = self._search(frame.grey, _REACH)
+            # Where it is heading comes first: in credits, the same name may be just as near.
+            likeness, x, y = self._search(frame.grey, self._step, _WOBBLE)
+            if likeness < _UNCHANGED:
+                likeness, x, y = self._search(frame.grey, (0, 0), _REACH)
             if likeness >= _PRESENT:
-                self._is_moving = max(abs(x - self._x), abs(y - self._y)) > 1
+                self._step = x - self._x, y - self._y
                 self._latest, self._likeness, self._x, self._y = frame, likeness, x, y
             elif self._is_moving or self._likeness - likeness < _SUDDEN_DROP:
                 # What slides, turns or dissolves away can be seen for longer than it is followed.
@@ -72,16 +75,25 @@ class Follower:
         if self.gone is not None:
             return False
         height, width = self._patch.shape
+        if self._is_moving and self._likeness >= _UNCHANGED_IN_MOTION:
+            return True  # Rolling letters fall between pixels, and so never match closely.
         now = self._latest.grey[self._y : self._y + height, self._x : self._x + width]
         letters = max(1, 2 * width // height)
         parts = (np.array_split(patch, letters, axis=1) for patch in (self._patch, now))
         return all(_alike(*pair) >= _UNCHANGED for pair in zip(*parts, strict=True) if pair[0].size)
 
-    def _search(self, grey: Pixels, reach: float) -> tuple[float, int, int]:
-        """The best likeness nearby, and where it is."""
-        (height, width), (down, across) = self._patch.shape, (int(n * reach) for n in grey.shape)
-        left, top = max(0, self._x - across), max(0, self._y - down)
-        around = grey[top : self._y + height + down, left : self._x + width + across]
+    @property
+    def _is_moving(self) -> bool:
+        return max(map(abs, self._step)) > 1
+
+    def _search(self, grey: Pixels, step: tuple[int, int], reach: float) -> tuple[float, int, int]:
+        """The best likeness near where a step would take it, and where that is."""
+        height, width = self._patch.shape
+        down, across = (math.ceil(side * reach) for side in grey.shape)
+        x = min(max(0, self._x + step[0]), grey.shape[1] - width)
+        y = min(max(0, self._y + step[1]), grey.shape[0] - height)
+        left, top = max(0, x - across), max(0, y - down)
+        around = grey[top : y + height + down, left : x + width + across]
         scores = cv2.matchTemplate(around, self._patch, cv2.TM_CCOEFF_NORMED)
         _, best, _, (x, y) = cv2.minMaxLoc(scores)
         return best, left + x, top + y

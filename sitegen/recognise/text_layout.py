@@ -1,5 +1,6 @@
 """Putting the lines that share the screen in reading order, and telling a title card."""
 
+from bisect import bisect
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -7,6 +8,7 @@ from sitegen.recognise.text_lines import Line, bare
 from sitegen.recognise.text_sightings import Box
 
 _MOST_TITLE_WORDS, _MOST_CARD_LINES = 12, 8
+_TITLE_CONFIDENCE = 0.95  # A title is shown to every visitor, so it must be surer than other text.
 
 
 @dataclass(frozen=True)
@@ -74,34 +76,40 @@ def headline(page: Sequence[Paragraph], earlier: Sequence[Line]) -> int | None:
     else:
         stands_out = heights[index] >= 0.1 and 0.2 < y < 0.7 and abs(x - 0.5) < 0.06
     stands_out &= all(heights[index] > 1.3 * line.box.height for line in earlier)
-    return index if is_brief and holds_still and stands_out else None
+    is_clear = all(item.line.best.confidence >= _TITLE_CONFIDENCE for item in title)
+    return index if is_brief and holds_still and stands_out and is_clear else None
 
 
 def _in_order(placed: list[Placed]) -> list[Placed]:
-    """Cut at the widest clear strip, across or down, and order each side in the same way."""
+    """Cut into rows or columns, whichever are further apart, and order each in the same way."""
     ordered, waiting = [], [placed]
     while waiting:
         part = waiting.pop()
         # Boxes are loose, and those of neighbouring lines overlap.
         rows = [(p.box.top + p.box.height / 3, p.box.bottom - p.box.height / 3) for p in part]
         columns = [(p.box.left, p.box.right) for p in part]
-        (gap, cut), spans = max(
-            ((_widest_gap(spans), spans) for spans in (rows, columns)), key=lambda way: way[0][0]
-        )
-        if gap > 0:
-            waiting.append([p for p, span in zip(part, spans, strict=True) if span[0] >= cut])
-            waiting.append([p for p, span in zip(part, spans, strict=True) if span[0] < cut])
+        spans = max(rows, columns, key=lambda spans: max(_gaps(spans).values(), default=0))
+        if gaps := _gaps(spans):
+            # All the wide gaps are cut at once, or part of a table would be read as columns.
+            least = 0.6 * max(gaps.values())
+            cuts = [end for end, width in gaps.items() if width >= least]
+            strips: list[list[Placed]] = [[] for _ in range(len(cuts) + 1)]
+            for item, (low, _) in zip(part, spans, strict=True):
+                strips[bisect(cuts, low)].append(item)
+            waiting += reversed(strips)
         else:
             ordered += sorted(part, key=lambda p: p.box.left + 4 * p.box.middle[1])
     return ordered
 
 
-def _widest_gap(spans: list[tuple[float, float]]) -> tuple[float, float]:
-    """Its width, which is 0 if there is none, and where it ends."""
-    widest, reached = (0.0, 0.0), min(spans)[1]
+def _gaps(spans: list[tuple[float, float]]) -> dict[float, float]:
+    """The width of each gap between the spans, by where it ends, in order."""
+    gaps, reached = {}, min(spans)[1]
     for low, high in sorted(spans):
-        widest, reached = max(widest, (low - reached, low)), max(reached, high)
-    return widest
+        if low > reached:
+            gaps[low] = low - reached
+        reached = max(reached, high)
+    return gaps
 
 
 def _runs_on(before: Box, box: Box) -> bool:

@@ -114,8 +114,11 @@ class _Growing:
         if surest.is_firm and sighting.is_firm:
             # Neither is misread, so "Part I" is not "Part II".
             return 2 * (is_same and is_there and sighting.start < self.end)
-        if is_same or not is_there:
-            return is_same * (1 + is_there)
+        if not is_there:
+            # A sign may move too fast to be followed, but credits repeat their names.
+            return is_same and latest.seconds == 1 and latest.seen < sighting.seen
+        if is_same:
+            return 2
         return max(likeness(sighting.text, s.text) for s in (latest, surest))
 
 

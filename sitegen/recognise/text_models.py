@@ -37,6 +37,8 @@ class Models:
         gpus = [name for name in (_CUDA, _DIRECTML) if name in ort.get_available_providers()]
         options = ort.SessionOptions()
         options.intra_op_num_threads, options.log_severity_level = threads, _FATAL_ONLY
+        # Lines are of every length, and memory that is kept for each would only grow.
+        options.enable_cpu_mem_arena = options.enable_mem_pattern = False
         self._finder = RapidOCR(
             params={
                 "Global.log_level": "critical",

@@ -15,11 +15,11 @@ __all__ = ["Sighting", "named_chapters", "sift", "title_card"]
 
 _LEAST_CONFIDENCE = 0.7  # Below it, a reading is not even worth a vote.
 _CARD_BEFORE_SECONDS, _CARD_AFTER_SECONDS = 4, 15
-_OPENING_SECONDS = 180
+_OPENING_SECONDS, _HELD_SECONDS = 180, 5
 _NOT_A_TITLE = re.compile(
-    r"\b(presents?|présente|presenta|präsentiert|zeigt)\W*$|^\W*(the end|fine?|e[i]?nde)\W*$"
+    r"\b(presents?|présente|presenta|präsentiert|zeigt)\W*$|^\W*(the end|fine?|ei?nde)\W*$"
     r"|^(©|copyright\b)",
-    re.IGNORECASE | re.MULTILINE,
+    re.IGNORECASE,
 )
 
 
@@ -71,15 +71,18 @@ def named_chapters(summary: Summary) -> Summary:
 
 
 def title_card(summary: Summary) -> str:
-    """The video's likely title: that of the first card in its opening minutes, or ""."""
-    opening = (card for card in _title_cards(summary) if card.start <= _OPENING_SECONDS)
-    return next(map(_title, opening), "")
+    """The video's likely title: of its first few cards, the first that is held long. Or ""."""
+    opening = [card for card in _title_cards(summary) if card.start <= _OPENING_SECONDS][:3]
+    held = [min(round(card.end - card.start), _HELD_SECONDS) for card in opening]
+    return _title(opening[held.index(max(held))]) if opening else ""
 
 
 def _title_cards(summary: Summary) -> Iterator[ScreenText]:
-    return (
-        text for text in summary.screen_text if text.card and not _NOT_A_TITLE.search(_title(text))
-    )
+    for text in summary.screen_text:
+        title = _title(text)
+        # What starts in lower case carries on a sentence, or has lost its first letters.
+        if text.card and not title[:1].islower() and not _NOT_A_TITLE.search(title):
+            yield text
 
 
 def _title(card: ScreenText) -> str:

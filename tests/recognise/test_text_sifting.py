@@ -62,6 +62,16 @@ def test_columns_are_read_down_and_then_across():
     assert words(sightings) == ["one two\nthree four"]
 
 
+def test_a_table_is_read_row_by_row():
+    rows = [("Director", "Harry Watt"), ("Music", "Benjamin Britten"), ("Verse", "W. H. Auden")]
+    sightings = [
+        seen(text, at=(0.1 + 0.4 * column, 0.2 + 0.12 * row), size=(0.36 - 0.1 * (row > 0), 0.06))
+        for row, texts in enumerate(rows)
+        for column, text in enumerate(texts)
+    ]
+    assert words(sightings)[0].split() == " ".join(map(" ".join, rows)).split()
+
+
 def test_rolling_lines_keep_their_order():
     first = seen("Directed by", 10, 4, at=(0.3, 0.85), fall=-0.2)
     second = seen("Agnès Varda", 11, 3, at=(0.3, 0.72), fall=-0.2)
@@ -139,11 +149,12 @@ def test_long_stays_that_are_no_watermarks_are_kept(sightings):
     [
         ({"at": (0.3, 0.4), "plain": True}, True),
         ({"at": (0.3, 0.4), "size": (0.4, 0.15)}, True),
+        ({"at": (0.3, 0.4), "plain": True, "sure": 0.92}, False),
         ({"at": (0.3, 0.4)}, False),
         ({"at": (0.3, 0.85), "plain": True}, False),
         ({"at": (0.3, 0.4), "plain": True, "fall": -0.1}, False),
     ],
-    ids=["on black", "large over a picture", "a sign", "a subtitle", "rolling"],
+    ids=["on black", "large over a picture", "worn", "a sign", "a subtitle", "rolling"],
 )
 def test_cards(changes, is_card):
     assert [text.card for text in sift([seen("Night Mail", **changes)], HOUR)] == [is_card]
@@ -179,6 +190,8 @@ def test_a_card_near_its_start_names_a_chapter_that_has_no_title():
     [
         ((card(0, "Pathé presents"), card(4, "Night Mail\n1936"), card(9, "Crewe")), "Night Mail"),
         ((ScreenText(0, 3, "A caption"), card(900, "Later that day")), ""),
+        ((card(0, "A GPO film"), ScreenText(4, 10, "Night Mail", card=True)), "Night Mail"),
+        ((card(0, "yright 190"),), ""),
         ((), ""),
     ],
 )
