@@ -5,6 +5,7 @@ import io
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
@@ -66,6 +67,7 @@ class Table:
         return [row.cells[places[0]] if places else "" for row in self.rows]
 
 
+@lru_cache(maxsize=4096)
 def column_key(heading: str) -> str:
     """A heading's letters and digits, so that "Video URL" names the column video_url."""
     key = "".join(filter(str.isalnum, fold(heading)))

@@ -1,6 +1,7 @@
 """Writing a video's summary in each format that other programs read."""
 
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 
 import msgspec
@@ -32,6 +33,7 @@ def write_exports(summary: Summary, folder: Path, address: str, site: SiteSettin
         (folder / MANIFEST_FILE).write_bytes(msgspec.json.encode(described))
 
 
+@cache
 def summary_schema() -> bytes:
     """The JSON Schema of summary.json, derived from the records so that it cannot drift."""
     dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}

@@ -35,6 +35,8 @@ def _ready(model: str, folder: Path) -> Path:
         if converted.exists():
             return converted
         source = Path(model)
+        if source.is_absolute() and not source.is_dir():
+            raise FileNotFoundError("there is no such folder")
         if not source.is_dir():
             source = Path(snapshot_download(model, allow_patterns=["*.json", "*.txt", _WEIGHTS]))
         if (source / _WEIGHTS).exists():

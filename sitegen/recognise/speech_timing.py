@@ -1,5 +1,6 @@
 """Matching Whisper's words to the runs of voice in which they were said."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -9,6 +10,8 @@ from sitegen.recognise.speech_cues import Word
 from sitegen.recognise.speech_voice import FRAME_SECONDS, Sound, phrases
 
 _LEAST_MISSED_SECONDS = 0.6
+_OPENING = re.compile(r" [\"'“„«¿¡(-]+")
+_CONTINUING = re.compile(r"[^\w ]")
 
 
 def place_words(words: Sequence[Word], window: Sound) -> list[Word]:
@@ -42,9 +45,9 @@ def _with_punctuation(words: Sequence[Word]) -> list[Word]:
     joined, opening = list[Word](), ""
     for word in words:
         is_spoken = any(letter.isalnum() for letter in word.text)
-        if not is_spoken and (opening or not joined or word.text.startswith(" ")):
+        if not is_spoken and (opening or not joined or _OPENING.fullmatch(word.text)):
             opening += word.text
-        elif joined and not opening and not word.text[0].isalnum() and word.text[0] != " ":
+        elif not is_spoken or (joined and not opening and _CONTINUING.match(word.text)):
             end = word.end if is_spoken else joined[-1].end
             joined[-1] = replace(joined[-1], end=end, text=joined[-1].text + word.text)
         else:

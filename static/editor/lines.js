@@ -13,7 +13,8 @@ export function createLines(store, player) {
   const readLines = () => findAll("[data-line]").map((field) => ({ field, ...spanOf(field) }));
   let lines = readLines();
 
-  function follow({ moment }) {
+  function follow() {
+    const { moment } = store.state;
     const line = lines[placeAt(lines, moment)];
     markCurrent(line?.start <= moment && moment < line.end ? line.field : undefined);
   }
@@ -22,7 +23,7 @@ export function createLines(store, player) {
   addEventListener("redrawn", () => {
     lines = readLines();
     markCurrent(undefined); // Drawing may have taken the mark away.
-    follow(store.state);
+    follow();
   });
   onClick("#lines", ({ target }) => {
     if (target.matches("[data-plays]")) player.play(spanOf(target.nextElementSibling));
