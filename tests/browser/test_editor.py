@@ -4,6 +4,7 @@ import re
 import shutil
 from pathlib import Path
 
+import av
 import pytest
 from playwright.sync_api import expect
 
@@ -12,16 +13,30 @@ from sitegen.cli import main
 from sitegen.curation.corrections import read_corrections
 from sitegen.summary import Cue, Passage, ScreenText
 from tests.browser.pages import DESKTOP, PHONE
+from tests.building.helpers import work_in_process
 from tests.editor.running import as_if_recognised, command, serving
 
 FILM = Path(__file__).parents[2] / "example_site" / "sample-tape" / "video.mp4"
 
 
+@pytest.fixture(scope="module")
+def tapes(tmp_path_factory):
+    """The tape's first 35 s, since publishing a withheld passage encodes all of a tape."""
+    folder = tmp_path_factory.mktemp("tapes")
+    with av.open(FILM) as whole, av.open(folder / "sample.mp4", "w") as start:
+        copies = {stream: start.add_stream_from_template(stream) for stream in whole.streams}
+        for packet in whole.demux():
+            if packet.dts is not None and packet.dts * packet.time_base < 35:
+                packet.stream = copies[packet.stream]
+                start.mux(packet)
+    return folder
+
+
 @pytest.fixture
-def project(tmp_path, monkeypatch):
+def project(tmp_path, tapes, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    Path("tapes").mkdir()
-    shutil.copyfile(FILM, "tapes/sample.mp4")
+    shutil.copytree(tapes, "tapes")
+    work_in_process(monkeypatch)
     assert main(["init", "tapes"]) == 0
     return tmp_path / "sitegen.toml"
 

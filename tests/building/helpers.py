@@ -80,6 +80,13 @@ class InProcess:
         pass
 
 
+def work_in_process(monkeypatch):
+    """Make builds run their jobs in this process. Gives the list to which each job is added."""
+    runner = InProcess()
+    monkeypatch.setattr("sitegen.api._runner", lambda options: runner)
+    return runner.jobs
+
+
 @dataclass
 class Archive:
     folder: Path

@@ -3,6 +3,7 @@ import shutil
 import pytest
 
 from sitegen.cli import main
+from tests.building.helpers import work_in_process
 from tests.clips import RATE, scene, write_clip, write_video
 from tests.editor.running import serving
 
@@ -20,6 +21,7 @@ def project(tmp_path, editors_tapes, monkeypatch):
     """The folder of a new project, which is also the current one. The reel has six 2 s shots."""
     shutil.copytree(editors_tapes, tmp_path / "project/tapes")
     monkeypatch.chdir(tmp_path / "project")
+    work_in_process(monkeypatch)
     assert main(["init", "tapes"]) == 0
     return tmp_path / "project"
 
