@@ -196,7 +196,7 @@ def build_with_blow(archive, blow, step, options):
         patch.setattr(os, "replace", replace)
         failures = archive.build(None, RENAMED, **options).failures
         assert all("free space" in failure for failure in failures)
-        assert failures or archive.pictured() == {0}, "the work is done, or said not to be"
+        assert failures or archive.pictured("a") == {0}, "the work is done, or said not to be"
     return len(calls) > step
 
 
