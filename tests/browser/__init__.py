@@ -1,0 +1,1 @@
+"""A package, so that the browsers and Playwright's event loop end with its last test."""
