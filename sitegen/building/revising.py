@@ -4,7 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from sitegen.curation.applying import Corrected, apply_corrections, correct_again, spent_rows
+from sitegen.curation.applying import (
+    Corrected,
+    apply_corrections,
+    correct_again,
+    rows_without_picture,
+)
 from sitegen.curation.corrections import Action, Correction
 from sitegen.curation.passages import subtitles_between
 from sitegen.errors import SitegenError
@@ -113,7 +118,7 @@ def _may_restore(shown: Iterable[float], page: Summary, item: Item, hides: int |
     """Whether any of those pictures may be one that so many rows hid from the page."""
     had = set(pictures_of(page).values())
     gained = set(shown) - had
-    spent = sum(row.action is Action.HIDE for row in spent_rows(page, item.corrections))
+    spent = sum(row.action is Action.HIDE for row in rows_without_picture(page, item.corrections))
     # Every shot had a picture, so a shot that has none shows where one was hidden.
     bare = [shot for shot in page.shots if not any(shot.start <= at < shot.end for at in had)]
     in_bare_shot = any(shot.start <= at < shot.end for shot in bare for at in gained)

@@ -42,8 +42,8 @@ def apply_corrections(summary: Summary, rows: Sequence[Correction]) -> Corrected
     return Corrected(edit.finish(_only_row(rows, Action.PICTURES)), tuple(edit.warnings), hidden)
 
 
-def spent_rows(published: Summary, rows: Iterable[Correction]) -> list[Correction]:
-    """The rows whose times no picture of a published page bears, as a hidden one's would not."""
+def rows_without_picture(published: Summary, rows: Iterable[Correction]) -> list[Correction]:
+    """The rows whose times match no picture of a published page. Theirs may have been hidden."""
     timeline = Timeline(published)
     return [
         row
@@ -56,18 +56,18 @@ def spent_rows(published: Summary, rows: Iterable[Correction]) -> list[Correctio
 def correct_again(published: Summary, rows: Sequence[Correction], hides: int) -> Corrected:
     """Correct a summary from which so many `hides` have already taken pictures.
 
-    A time that no picture bears may be a hidden one's, so its row must neither bring that frame
+    A time that no picture has may be a hidden one's, so its row must neither bring that frame
     back nor pass to a neighbour. Only if there are more such hides than before is one surely new,
     and since there is no telling which, all of them are then applied.
     """
-    spent = spent_rows(published, rows)
-    if sum(row.action is Action.HIDE for row in spent) > hides:
-        spent = [row for row in spent if row.action is not Action.HIDE]
-    corrected = apply_corrections(published, [row for row in rows if row not in spent])
+    unmatched = rows_without_picture(published, rows)
+    if sum(row.action is Action.HIDE for row in unmatched) > hides:
+        unmatched = [row for row in unmatched if row.action is not Action.HIDE]
+    corrected = apply_corrections(published, [row for row in rows if row not in unmatched])
     unused = (
         f"{row.where}: no picture on the page has that time, so the row is taken to mean one that "
         "is hidden already. If it does not, write the time that the page shows."
-        for row in spent
+        for row in unmatched
     )
     return replace(corrected, warnings=(*unused, *corrected.warnings))
 
@@ -129,20 +129,20 @@ class _Edit:
     def choose(self, located: Iterable[tuple[Correction, Window]]) -> None:
         """Find each row's picture, or else add the frame at its time."""
         for correction, window in located:
-            self.warn_if_several(correction, self.bearing(window))
+            self.warn_if_several(correction, self.pictures_at(window))
             picture = self.timeline.same_picture(window)
             self.chosen.append((picture.time if picture else window.time, correction))
         self.added = sorted({time for time, _ in self.chosen} - self.showing)
         self.showing.update(self.added)
 
-    def bearing(self, window: Window) -> list[float]:
-        """The pictures that bear the window's time, added ones included."""
+    def pictures_at(self, window: Window) -> list[float]:
+        """The pictures that have the window's time, added ones included."""
         found = {picture.time for picture in self.timeline.within(window)}
         return sorted(found.union(self.added[window.select(self.added)]))
 
     def hide(self, correction: Correction, window: Window) -> None:
         """Where there is doubt, hide every picture that may be meant, and say so."""
-        times = self.bearing(window)
+        times = self.pictures_at(window)
         if not correction.end:
             self.warn_if_several(correction, times)
         if not times:
@@ -189,7 +189,7 @@ class _Edit:
             self.summary = replace(self.summary, chapters=chapters)
 
     def caption(self, correction: Correction, window: Window) -> None:
-        times = self.bearing(window) or [self.timeline.standing_for(window)[0].time]
+        times = self.pictures_at(window) or [self.timeline.standing_for(window)[0].time]
         shown = [time for time in times if time in self.showing]
         if not shown:
             self.warn(correction, "that picture is hidden or removed, so its caption is not used.")

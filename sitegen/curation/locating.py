@@ -63,7 +63,7 @@ class Timeline:
         return shown[0]
 
     def within(self, window: Window) -> list[Picture]:
-        """The pictures that bear the window's time."""
+        """The pictures that have the window's time."""
         return self.pictures[window.select(self._times)]
 
     def standing_for(self, window: Window) -> list[Picture]:
@@ -76,7 +76,7 @@ class Timeline:
         return sorted(found, key=lambda picture: window.distance(picture.time))
 
     def same_picture(self, window: Window) -> Picture | None:
-        """The picture that bears the window's time, or did so until it moved a little."""
+        """The picture that has the window's time, or did so until it moved a little."""
         if found := self.within(window):
             return found[0]
         for picture in self.standing_for(window):

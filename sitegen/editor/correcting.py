@@ -66,13 +66,13 @@ class Corrector:
             old = self.having(action)
         elif old and all(each.text == text for each in old):
             return Amendment()
-        return self._without_strays(Amendment(old, [row]))
+        return self._without_orphans(Amendment(old, [row]))
 
     def clear(self, action: Action, time: float) -> Amendment:
         """A row that hid several pictures gives way to a row for each of the others."""
         rows = self._about(time, action)
         others = {each for row in rows for each in self.pictures_of(row)} - {time}
-        return self._without_strays(Amendment(rows, [new_row(action, t) for t in sorted(others)]))
+        return self._without_orphans(Amendment(rows, [new_row(action, t) for t in sorted(others)]))
 
     def count_pictures(self, count: int) -> Amendment:
         row = Correction(Action.PICTURES, None, None, str(count))
@@ -132,14 +132,14 @@ class Corrector:
     def _about(self, time: float, *actions: Action) -> list[Correction]:
         return [row for row in self.having(*actions) if time in self.pictures_of(row)]
 
-    def _without_strays(self, amendment: Amendment) -> Amendment:
+    def _without_orphans(self, amendment: Amendment) -> Amendment:
         """A frame that is no longer added must not leave its caption to a neighbour."""
         if not any(row.action in ADDING for row in amendment.removed):
             return amendment
         gone = {*self.added_frames} - {*self.after(amendment).added_frames}
         rows = self.having(Action.CAPTION, Action.HIDE)
-        strays = [row for row in rows if gone.issuperset(self.pictures_of(row))]
-        return replace(amendment, removed=[*amendment.removed, *strays])
+        orphans = [row for row in rows if gone.issuperset(self.pictures_of(row))]
+        return replace(amendment, removed=[*amendment.removed, *orphans])
 
     def _chapter_start(self, row: Correction) -> float:
         window = self.timeline.window_of(row)

@@ -16,7 +16,7 @@ BYTE_ORDER_MARK = "\ufeff"
 
 
 @dataclass(frozen=True)
-class Form:
+class SheetFormat:
     """How the header of one kind of sheet is recognised."""
 
     required: Collection[str]
@@ -36,7 +36,7 @@ class Record:
 
 
 class CsvText:
-    def __init__(self, path: Path, form: Form) -> None:
+    def __init__(self, path: Path, form: SheetFormat) -> None:
         self.path, self.data = path, read_bytes(path)
         if form.last_read and form.last_read[0] == self.data:
             sheet = form.last_read[1]

@@ -9,7 +9,7 @@ from sitegen.curation.corrections import Action, Correction
 from sitegen.curation.text import tidy
 from sitegen.editor import rows
 from sitegen.editor.correcting import Amendment, Corrector, new_row
-from sitegen.editor.history import Deed
+from sitegen.editor.history import SavedEdit
 from sitegen.editor.materials import Materials
 from sitegen.editor.pages import Page
 from sitegen.editor.programmes import make_programme
@@ -67,28 +67,28 @@ def carry_out(project: Project, materials: Materials, page: Page, edit: Edit) ->
     if max(map(len, (edit.text, *edit.values.values()))) > LONGEST_TEXT:
         raise SitegenError(f"That text is too long. Keep it to {LONGEST_TEXT:,} characters.")
     # A row that was at fault, or in doubt, may be the one that goes.
-    troubled, foreseen = bool(page.step.failure or page.step.doubts), None
+    had_faults, new_rows = bool(page.step.failure or page.step.doubts), None
     if edit.action in ("undo", "redo"):
         label = project.undo(page, again=edit.action == "redo")
-        project.refresh(replan=troubled)
+        project.refresh(replan=had_faults)
         return f"{edit.action.capitalize()}ne: {label}."
     if edit.action in tuple(Action):
-        deed, foreseen = _correcting(project, materials, page, edit)
+        saved, new_rows = _correcting(project, materials, page, edit)
     else:
-        deed = _other_deed(project, materials, page, edit)
-    project.do(page, deed)
-    if foreseen is None or troubled:
-        project.refresh(replan=troubled)
+        saved = _other_edit(project, materials, page, edit)
+    project.do(page, saved)
+    if new_rows is None or had_faults:
+        project.refresh(replan=had_faults)
     else:  # Reading a long sheet again would take as long as all the rest.
-        project.assume(page, foreseen)
+        project.assume(page, new_rows)
     still = " Its moment can still be played." * (edit.action == "hide" and edit.on)
-    return f"Saved: {deed.label}.{still}" if deed.changes else "That was so already."
+    return f"Saved: {saved.label}.{still}" if saved.changes else "That was so already."
 
 
 def _correcting(
     project: Project, materials: Materials, page: Page, edit: Edit
-) -> tuple[Deed, Sequence[Correction] | None]:
-    """The deed, and the page's new rows if it can be drawn without knowing their lines."""
+) -> tuple[SavedEdit, Sequence[Correction] | None]:
+    """What to save, and the page's new rows if it can be drawn without knowing their lines."""
     corrector = Corrector(materials.needed(page).summary, project.rows(page))
     label, amendment = _amendment(project, page, corrector, edit)
     after = corrector.after(amendment).rows
@@ -97,25 +97,25 @@ def _correcting(
     except SitegenError as error:  # A build would refuse them too.
         unsaved = f"{new_row(Action.HIDE, 0).where}: "
         raise SitegenError(f"Not saved: {str(error).removeprefix(unsaved)}") from error
-    deed = Deed(label, rows.amending(project, page, amendment))
+    saved = SavedEdit(label, rows.amending(project, page, amendment))
     plain = page.name and result.warnings == corrector.summary.warnings
-    return deed, after if plain and page is project.pages[page.key] else None
+    return saved, after if plain and page is project.pages[page.key] else None
 
 
-def _other_deed(project: Project, materials: Materials, page: Page, edit: Edit) -> Deed:
+def _other_edit(project: Project, materials: Materials, page: Page, edit: Edit) -> SavedEdit:
     if edit.action == "reviewed":
         label = f"mark as {'not ' * (not edit.on)}reviewed"
-        return Deed(label, rows.reviewing(project, page, edit.on))
+        return SavedEdit(label, rows.reviewing(project, page, edit.on))
     if edit.action == "details":
         told = {"yes": "publish this video", "no": "do not publish this video"}
         label = told.get(edit.values.get("publish", ""), f"set the {' and '.join(edit.values)}")
-        return Deed(label, _details(project, page, edit))
+        return SavedEdit(label, _details(project, page, edit))
     if edit.action == "programme":
         label = f"make the programme “{tidy(edit.values.get('title', ''))}”"
-        return Deed(label, _programme(project, page, materials.needed(page).summary, edit))
+        return SavedEdit(label, _programme(project, page, materials.needed(page).summary, edit))
     gone = [row for row in project.rows(page) if row_key(row) in edit.rows]
     label = " and ".join({REMOVALS.get(r.action, f"remove a {r.action} row"): r for r in gone})
-    return Deed(label, rows.amending(project, page, Amendment(gone)))
+    return SavedEdit(label, rows.amending(project, page, Amendment(gone)))
 
 
 def _amendment(

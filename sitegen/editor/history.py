@@ -13,25 +13,25 @@ MOST_KEPT = 200
 
 
 @dataclass(frozen=True)
-class Deed:
+class SavedEdit:
     """One action of the curator's. The `label` finishes "Undo: ..."."""
 
     label: str
     changes: list[Change]
 
-    def reversed(self) -> "Deed":
-        return Deed(self.label, [change.reversed() for change in reversed(self.changes)])
+    def reversed(self) -> "SavedEdit":
+        return SavedEdit(self.label, [change.reversed() for change in reversed(self.changes)])
 
 
 @dataclass(frozen=True)
 class History:
     """The latest of each comes last."""
 
-    done: tuple[Deed, ...] = ()
-    undone: tuple[Deed, ...] = ()
+    done: tuple[SavedEdit, ...] = ()
+    undone: tuple[SavedEdit, ...] = ()
 
-    def after(self, deed: Deed) -> "History":
-        return History((*self.done, deed)[-MOST_KEPT:])
+    def after(self, saved: SavedEdit) -> "History":
+        return History((*self.done, saved)[-MOST_KEPT:])
 
 
 def read_history(path: Path) -> History:

@@ -24,13 +24,13 @@ class Notice:
 @dataclass(frozen=True)
 class Listed:
     page: Page
-    standing: str
+    status: str
     reviewed: bool
     notices: Sequence[Notice]
 
     @property
     def is_pending(self) -> bool:
-        return self.standing in (TO_ADD, TO_CHANGE, TO_WITHDRAW)
+        return self.status in (TO_ADD, TO_CHANGE, TO_WITHDRAW)
 
 
 def listed(
@@ -43,8 +43,8 @@ def listed(
     return [
         Listed(
             page,
-            standing(project, page),
-            review_key(page) in reviewed or page.is_tape or page.is_rest,
+            status(project, page),
+            review_key(page) in reviewed or page.is_tape or page.is_leftover,
             [
                 *dict.fromkeys(
                     [*_notices(project, materials, page), *reported[page.step.wanted.name]]
@@ -64,7 +64,7 @@ def about_the_project(project: Project) -> list[Notice]:
     ]
 
 
-def standing(project: Project, page: Page) -> str:
+def status(project: Project, page: Page) -> str:
     item, live = page.item, page.live
     if page.is_tape:
         return "Whole tape"

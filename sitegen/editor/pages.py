@@ -13,7 +13,7 @@ from sitegen.store.digests import digest
 from sitegen.store.records import Item, Status
 from sitegen.summary import Details
 
-REST = "rest-of-tape-"
+LEFTOVER = "rest-of-tape-"
 """Starts the identifier of a row that only keeps corrections for what is in no programme yet."""
 
 
@@ -41,8 +41,8 @@ class Page:
         return self.tape_key if self.item.whole else f"{self.tape_key}-{cut.start}-{cut.end}"
 
     @property
-    def is_rest(self) -> bool:
-        return self.details.identifier.startswith(REST) and not self.item.published
+    def is_leftover(self) -> bool:
+        return self.details.identifier.startswith(LEFTOVER) and not self.item.published
 
     @property
     def details(self) -> Details:
@@ -52,7 +52,7 @@ class Page:
     @property
     def title(self) -> str:
         return self.details.title or (
-            "In no programme yet" if self.is_rest else self.step.wanted.name
+            "In no programme yet" if self.is_leftover else self.step.wanted.name
         )
 
     @property

@@ -12,7 +12,7 @@ from sitegen.curation.corrections import CONCEALING, WITH_AN_END, Action, Correc
 from sitegen.curation.matching import name_key
 from sitegen.curation.passages import between, touches
 from sitegen.editor.correcting import Corrector
-from sitegen.editor.pages import REST, Page
+from sitegen.editor.pages import LEFTOVER, Page
 from sitegen.editor.project import Project
 from sitegen.editor.rows import (
     catalogue_of,
@@ -51,13 +51,13 @@ def make_programme(
     """`part` is in the master's times. It takes the page's own row, unless that is a whole tape."""
     tape = [each for each in project.same_tape(page) if not each.is_tape]
     met = [each for each in tape if touches([part], each.item.span.start, each.item.span.end)]
-    divided = [each for each in met if each is page or each.is_rest]
+    divided = [each for each in met if each is page or each.is_leftover]
     for other in (each for each in met if each not in divided and not each.item.published):
         if values["publish"] != "no":
             raise SitegenError(f"The marks reach into “{other.title}”, which is not published.")
     if any(each not in divided and each.item.span == part for each in tape):
         raise SitegenError("There is a programme with just these times already.")
-    own = "" if page.is_rest or not page.row else page.row.details.identifier
+    own = "" if page.is_leftover or not page.row else page.row.details.identifier
     shared = sum(name_key(own) in page_names(each.item) for each in project.pages.values()) > 1
     name = own if own and not shared else new_identifier(project, values["title"], page)
     cells = {**values, "identifier": name, **_time_cells(part)}
@@ -87,7 +87,7 @@ def _dividing(
         yield Change(page.row.sheet, cells, None, page.row.line)
     timed = [each for each in placed if each.row.time]
     for rest in between([part], page.item.span.start, page.item.span.end):
-        name = f"{REST}{page.tape_key}-{rest.start:.3f}"
+        name = f"{LEFTOVER}{page.tape_key}-{rest.start:.3f}"
         if carried := list(_carried(project, timed, rest, name)):
             no = publish_cell(project, page, False)
             yield new_catalogue_row(

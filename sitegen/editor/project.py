@@ -15,13 +15,13 @@ from sitegen.building.reviewing import Review, review
 from sitegen.building.sheets import layout_of
 from sitegen.curation import catalogue, corrections
 from sitegen.curation.corrections import Correction, Corrections, read_corrections
-from sitegen.editor.csv_text import Form
-from sitegen.editor.history import Deed, History, read_history, write_history
+from sitegen.editor.csv_text import SheetFormat
+from sitegen.editor.history import History, SavedEdit, read_history, write_history
 from sitegen.editor.pages import Page, pages_of
 from sitegen.editor.saving import (
     Cells,
     Change,
-    Overtaken,
+    SheetConflict,
     cells_at,
     is_workbook,
     replace_file,
@@ -118,36 +118,36 @@ class Project:
     def history(self, page: Page) -> History:
         return read_history(self._history_file(page))
 
-    def do(self, page: Page, deed: Deed) -> None:
-        if deed.changes:
-            self.save(deed.changes)
-            write_history(self.history(page).after(deed), self._history_file(page))
+    def do(self, page: Page, saved: SavedEdit) -> None:
+        if saved.changes:
+            self.save(saved.changes)
+            write_history(self.history(page).after(saved), self._history_file(page))
 
     def undo(self, page: Page, again: bool = False) -> str:
-        """Undo the master's last deed, or do the last undone one `again`. Returns its label."""
+        """Undo the master's last edit, or do the last undone one `again`. Returns its label."""
         history = self.history(page)
         source, target = (history.undone, history.done) if again else (history.done, history.undone)
         if not source:
             raise SitegenError(f"There is nothing to {'redo' if again else 'undo'}.")
 
-        def remember(target: tuple[Deed, ...]) -> None:
+        def remember(target: tuple[SavedEdit, ...]) -> None:
             stacks = (target, source[:-1]) if again else (source[:-1], target)
             write_history(History(*stacks), self._history_file(page))
 
         try:
             self.save((source[-1] if again else source[-1].reversed()).changes)
-        except Overtaken:
-            remember(target)  # It can never be undone, and would bar the way to earlier deeds.
+        except SheetConflict:
+            remember(target)  # It can never be undone, and would bar the way to earlier edits.
             raise
         remember((*target, source[-1]))
         return source[-1].label
 
     def save(self, changes: Sequence[Change]) -> None:
         options, layout = self.options, layout_of(self.options)
-        form = Form(corrections.REQUIRED, corrections.COLUMNS, options.encoding)
+        form = SheetFormat(corrections.REQUIRED, corrections.COLUMNS, options.encoding)
         read = zip(self._corrected_from or (), self._corrections.values(), strict=True)
         forms = {new.sheet.path: replace(form, last_read=(data, new.sheet)) for data, new in read}
-        forms[self.reviewed_sheet] = Form(["file"], REVIEWED_COLUMNS, options.encoding)
+        forms[self.reviewed_sheet] = SheetFormat(["file"], REVIEWED_COLUMNS, options.encoding)
         if options.catalogue:
             known = [layout.heading(column) for column in catalogue.COLUMNS]
             forms[options.catalogue] = replace(form, required=known[:1], known=known)

@@ -44,7 +44,7 @@ def lasting_name(project: Project, page: Page) -> tuple[str, list[Change]]:
     """What a page's corrections are to call it, and any change that gives it that name."""
     if page.name:
         return page.name, []
-    if page.row and not page.row.details.identifier and not why_fixed(project, page):
+    if page.row and not page.row.details.identifier and not why_read_only(project, page):
         name = new_identifier(project, page.title if page.row.details.title else "programme", page)
         return name, cataloguing(project, page, {"identifier": name})
     if page.item.address:
@@ -79,7 +79,7 @@ def new_identifier(project: Project, title: str, page: Page | None = None) -> st
     return next(each for each in choices if each not in taken)
 
 
-def why_fixed(project: Project, page: Page) -> str:
+def why_read_only(project: Project, page: Page) -> str:
     """Why the page's row of the catalogue cannot be changed here, if it cannot."""
     path, catalogue = project.options.catalogue, project.review.survey.sheets.catalogue
     if path is None:
@@ -95,7 +95,7 @@ def why_fixed(project: Project, page: Page) -> str:
 
 def catalogue_of(project: Project, page: Page) -> Catalogue:
     catalogue = project.review.survey.sheets.catalogue
-    if (why := why_fixed(project, page)) or catalogue is None:
+    if (why := why_read_only(project, page)) or catalogue is None:
         raise SitegenError(why)
     return catalogue
 

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from sitegen.curation.sheets import WORKBOOK_SUFFIXES, Row, Table, column_key
 from sitegen.curation.text import read_bytes, read_text
-from sitegen.editor.csv_text import CsvText, Form, as_read, old_encoding
+from sitegen.editor.csv_text import CsvText, SheetFormat, as_read, old_encoding
 from sitegen.errors import SitegenError
 from sitegen.store.files import new_id
 
@@ -22,7 +22,7 @@ Cells = dict[str, str]
 """Some of a row's cells, by their headings."""
 
 
-class Overtaken(SitegenError):
+class SheetConflict(SitegenError):
     """Someone else has changed the very row."""
 
 
@@ -49,13 +49,13 @@ def cells_at(tables: Sequence[Table], line: int) -> Cells:
     return _named(header, row)
 
 
-def save(changes: Sequence[Change], forms: Mapping[Path, Form]) -> None:
+def save(changes: Sequence[Change], forms: Mapping[Path, SheetFormat]) -> None:
     """Make the changes in the sheets as they are on disk now."""
     sheets = dict.fromkeys(change.sheet for change in changes)
     for sheet in filter(is_workbook, sheets):
         raise SitegenError(f"{sheet}: the editor never rewrites a workbook. Make the change there.")
     for sheet in sheets.keys() - forms.keys():
-        raise Overtaken(f"{sheet} is no longer one of the project's sheets.")
+        raise SheetConflict(f"{sheet} is no longer one of the project's sheets.")
     while True:
         texts = [_changed(CsvText(sheet, forms[sheet]), changes) for sheet in sheets]
         with ExitStack() as stack:
@@ -80,7 +80,7 @@ def _changed(text: CsvText, changes: Sequence[Change]) -> CsvText:
             continue
         rows = text.find(change.before)
         if change.before and not rows:
-            raise Overtaken(
+            raise SheetConflict(
                 f"{text.path}: someone has changed or removed that row meanwhile, so it is left "
                 "as they saved it."
             )

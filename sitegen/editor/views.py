@@ -15,7 +15,7 @@ from sitegen.editor.edits import row_key
 from sitegen.editor.listing import Listed, Notice
 from sitegen.editor.materials import Materials
 from sitegen.editor.project import Project
-from sitegen.editor.rows import why_fixed
+from sitegen.editor.rows import why_read_only
 from sitegen.errors import SitegenError
 from sitegen.recognise.text_sifting import title_card
 from sitegen.settings import SiteSettings
@@ -73,13 +73,13 @@ def render(template: str, project: Path, root: str, /, **context: object) -> str
 
 def page_facts(project: Project, listed: Listed) -> dict[str, object]:
     """What can be shown of a page before its video is ready."""
-    page, keys = listed.page, [key for key, each in project.pages.items() if not each.is_rest]
+    page, keys = listed.page, [key for key, each in project.pages.items() if not each.is_leftover]
     after = keys[keys.index(page.key) + 1 :] if page.key in keys else []
     return {
         "page": page,
         "listed": listed,
         "notices": listed.notices,
-        "fixed": why_fixed(project, page),
+        "read_only": why_read_only(project, page),
         "history": project.history(page),
         "next_key": after[0] if after else "",
         "rows": project.rows(page),

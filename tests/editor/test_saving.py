@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from sitegen.curation.corrections import COLUMNS, REQUIRED, read_corrections
 from sitegen.curation.text import tidy
 from sitegen.editor import saving
-from sitegen.editor.csv_text import Form
-from sitegen.editor.saving import Change, Overtaken, cells_at
+from sitegen.editor.csv_text import SheetFormat
+from sitegen.editor.saving import Change, SheetConflict, cells_at
 from sitegen.errors import SitegenError
 
 TYPED = (
@@ -25,7 +25,7 @@ CAPTION = {"file": "a.mp4", "time": "1.500s", "action": "caption", "text": 'Le "
 
 
 def save(*changes):
-    saving.save(changes, {change.sheet: Form(REQUIRED, COLUMNS) for change in changes})
+    saving.save(changes, {change.sheet: SheetFormat(REQUIRED, COLUMNS) for change in changes})
 
 
 @pytest.fixture
@@ -90,7 +90,7 @@ def test_a_row_that_a_colleague_saves_while_we_write_survives(sheet, monkeypatch
 
 
 def test_a_row_that_a_colleague_has_changed_is_left_alone(sheet):
-    with pytest.raises(Overtaken, match="someone has changed"):
+    with pytest.raises(SheetConflict, match="someone has changed"):
         save(Change(sheet, None, CAPTION), Change(sheet, {"time": "0:04"}, None))
     assert sheet.read_text("utf-8") == TYPED
 
