@@ -25,14 +25,16 @@ MOST_HELD = 8
 class Materials:
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._held: dict[tuple[str, str], tuple[Material, int]] = {}
+        self._held: dict[tuple[str, str, str], tuple[Material, int]] = {}
         self._damage: dict[tuple[str, str], Sequence[str]] = {}
         self._tasks: dict[str, Task[Material]] = {}
         self._decoding: defaultdict[str, Lock] = defaultdict(Lock)
         self._last_corrected: tuple[object, Corrected] | None = None
 
     def ready(self, page: Page) -> Material | None:
-        key = page.key, page.step.video.now.content
+        made = page.step.video.known.made.get(page.item.id)
+        # A build may have recognised speech and text since, and then has another basis.
+        key = page.key, page.step.video.now.content, made.basis if made else ""
         found, written = self._held.get(key, (None, 0))
         # Publishing moves the copy from the cache to the site, and may replace it with a cut one.
         if found is None or _written(found.video) != written:

@@ -13,8 +13,11 @@ import av
 import numpy as np
 import pytest
 
+from sitegen import read_summary
+from sitegen.cli import main
 from sitegen.errors import SitegenError
 from tests.clips import SAMPLE_RATE, scene, tone, write_video
+from tests.editor.running import serving
 from tests.recognise.extra import needs_extra
 
 pytestmark = needs_extra
@@ -161,3 +164,29 @@ def test_a_word_never_spans_a_pause_that_was_cut_out():
     first, second = place_words([Word(*each) for each in aligned], window)
     assert (first.text, second.text) == (" «Oui !", " ¿Co-op?")
     assert 1 <= first.start < first.end <= 2.05 and 30 <= second.start < second.end <= 31.05
+
+
+def test_the_open_editor_shows_what_it_had_recognised_and_publishes_a_correction(
+    listener, models, tmp_path, monkeypatch
+):
+    [converted] = filter(Path.is_dir, models.iterdir())
+    monkeypatch.chdir(tmp_path)
+    Path("tapes").mkdir()
+    tape(Path("tapes/talk.mp4"), recording("english"))
+    assert main(["init", "tapes"]) == main(["build"]) == 0
+    project = tmp_path / "sitegen.toml"
+    with serving(project) as editor:
+        assert "data-line" not in editor.open("talk").text
+        project.write_text(
+            f"recognise = 'speech'\nspeech-model = '{converted}'\n{project.read_text()}"
+        )
+        editor.publish()
+        talk = editor.open("talk")
+        first, second, _ = map(float, re.findall(r'data-line="([\d.]+)"', talk.text))
+        talk.do("transcript", time=first, text="The ferry leaves.")
+        talk.do("transcript", time=second, text="")
+        editor.publish()
+    [track] = read_summary(Path("site/talk")).subtitles
+    assert track.automatic and len(track.cues) == 2 and track.cues[0].text == "The ferry leaves."
+    written = [file for file in Path("site").rglob("*") if file.suffix in (".js", ".html", ".vtt")]
+    assert not [file for file in written if "are waiting" in file.read_text("utf-8")]
