@@ -21,18 +21,13 @@ AT_ONCE = 4096
 def write_cells(places: Vectors, files: DataFiles) -> dict[str, object]:
     """Write a file for each cell, and return what a search needs to choose among them."""
     cells = _cells_of(places, min(len(places) // CELL_PICTURES + 1, MOST_CELLS))
-    centres = np.stack([places[members].mean(0) for members in cells])
-    # Two sketches, the second of what the first left out, are close enough for a centre.
-    first, missed = sketched(centres)
-    second, missed = sketched(missed)
-    centres -= missed
+    written, centres = sketched(np.stack([places[members].mean(0) for members in cells]))
     for cell, (members, centre) in enumerate(zip(cells, centres, strict=True)):
         sketches, _ = sketched(places[members] - centre)
-        numbers = packed_steps(members.tolist())
-        files.write(f"pictures-{cell}", (numbers, sketches.tobytes().decode()))
+        files.write(f"pictures-{cell}", (packed_steps(members.tolist()), sketches))
     return {
         "sizes": [len(members) for members in cells],
-        "centres": [each.tobytes().decode() for each in (first, second)],
+        "centres": written,
         "lengths": [round(max(size, 0.01), 2) for size in np.linalg.norm(centres, axis=1).tolist()],
         "scales": SCALES.round(6).tolist(),
     }

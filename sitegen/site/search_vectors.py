@@ -9,7 +9,7 @@ from sitegen.recognise.vocabulary import Vectors
 ZERO, LARGEST = ord("O"), 43
 SIGNS_A_LETTER, FIRST_SIGNS = 6, ord("0")
 SCALES = 0.5 ** (np.arange(64) / 5)
-"""The sizes that a sketch can have."""
+"""The sizes that a sketch's stroke can have."""
 
 
 def turned(vectors: Vectors) -> Vectors:
@@ -27,13 +27,21 @@ def written(vectors: Vectors) -> list[tuple[float, str]]:
     return [(float(f"{scale:.3e}"), row.tobytes().decode()) for scale, row in pairs]
 
 
-def sketched(vectors: Vectors) -> tuple[NDArray[np.uint8], Vectors]:
-    """Each vector as one size and its signs, in a sixth of the letters; and what is left."""
-    means = np.abs(vectors).mean(1, keepdims=True)
-    sizes = np.abs(SCALES - means).argmin(1)
+def sketched(vectors: Vectors) -> tuple[str, Vectors]:
+    """The vectors roughly, in a third of the letters; and the vectors that those letters give.
+
+    A sketch has two strokes, the second for what the first left out. Each is a size and signs.
+    """
+    first, drawn = _stroke(vectors)
+    second, added = _stroke(vectors - drawn)
+    return np.hstack([first, second]).tobytes().decode(), drawn + added
+
+
+def _stroke(vectors: Vectors) -> tuple[NDArray[np.uint8], Vectors]:
+    sizes = np.abs(SCALES - np.abs(vectors).mean(1, keepdims=True)).argmin(1)
     positive = vectors > 0
     padded = np.pad(positive, ((0, 0), (0, -vectors.shape[1] % SIGNS_A_LETTER)))
     signs = np.packbits(padded.reshape(len(vectors), -1, SIGNS_A_LETTER), 2, bitorder="little")
     letters = np.column_stack([sizes, signs[:, :, 0]]).astype(np.uint8) + np.uint8(FIRST_SIGNS)
     scales = SCALES[sizes, None].astype(np.float32)
-    return letters, vectors - np.where(positive, scales, -scales)
+    return letters, np.where(positive, scales, -scales)

@@ -8,7 +8,7 @@ import { dot, loadLook } from "./looks.js";
 
 // How many pictures are kept; and, of a large archive, how many are judged by their sketches and
 // how many of those in full. Each step of "Look further" multiplies all three.
-const [MOST_FOUND, SKETCHES_READ, LOOKS_READ] = [100, 4000, 40];
+const [MOST_FOUND, SKETCHES_READ, LOOKS_READ] = [100, 3000, 30];
 const [FURTHER, MOST_STEPS] = [3, 3];
 const [SIGNS_A_LETTER, FIRST_SIGNS] = [6, 48];
 
@@ -25,21 +25,22 @@ function sketchScorer(vector, scales) {
       worth[first + signs] += signs >> axis % SIGNS_A_LETTER & 1 ? value : -value;
     }
   });
-  return (sketches, place) => {
-    const start = place * (letterCount + 1);
+  function stroke(sketches, number) {
+    const start = number * (letterCount + 1);
     let sum = 0;
     for (let letter = 0; letter < letterCount; letter++) {
       sum += worth[(letter << SIGNS_A_LETTER) + sketches.charCodeAt(start + 1 + letter) - FIRST_SIGNS];
     }
     return sum * scales[sketches.charCodeAt(start) - FIRST_SIGNS];
-  };
+  }
+  return (sketches, place) => stroke(sketches, 2 * place) + stroke(sketches, 2 * place + 1);
 }
 
 /** About `count` pictures from the cells closest to the vector, by number and with rough scores. */
 async function sketchedNear(vector, { sizes, centres, lengths, scales }, count) {
   const scoreOf = sketchScorer(vector, scales);
   const cells = sizes.map((size, cell) => {
-    const centre = centres.reduce((sum, sketches) => sum + scoreOf(sketches, cell), 0);
+    const centre = scoreOf(centres, cell);
     return { cell, size, centre, score: centre / lengths[cell] };
   });
   let read = 0;
@@ -81,7 +82,7 @@ export async function closestTo(vector, { allows, steps, floor = -Infinity, scor
     const sizeOf = (place) => (allowed[place] ? firsts[place + 1] - firsts[place] : 0);
     // A narrow filter leaves so few pictures that all of them can be read.
     missesNone = order.reduce((sum, _, place) => sum + Math.ceil(sizeOf(place) / settings.pictures.looksInAFile), 0) <= looks;
-    const likely = choose(await sketchedNear(vector, cells, SKETCHES_READ * reach), missesNone ? 0 : looks, LOOKS_READ / 4).flat();
+    const likely = choose(await sketchedNear(vector, cells, SKETCHES_READ * reach), missesNone ? 0 : looks, LOOKS_READ / 3).flat();
     if (missesNone) {
       likely.push(...order.flatMap((video, place) =>
         Array.from({ length: sizeOf(place) }, (_, picture) => ({ number: firsts[place] + picture, video, picture }))));

@@ -11,8 +11,8 @@ import "./recognised.js";
 
 const TYPING_PAUSE_MS = 200;
 const RESULTS_AT_ONCE = 12;
-// After a reload or Back, or with a moment in its address, the page has a place of its own to go to.
-const isLinkToSearch = !history.state && !location.hash;
+/** What the page was opened with, read before its own script changes that. */
+const arrival = { entry: history.state, hash: location.hash };
 const FIELDS = ["q", "like", "further"];
 
 /** @returns {Record<string, string>} */
@@ -101,7 +101,7 @@ function offerLikeOnScreen(store) {
 }
 
 /** @param {ReturnType<typeof import("../video/page.js").startPage>} page */
-function startSearch({ store, player, step }) {
+function startSearch({ store, player, pictures, step }) {
   const { film } = store.state;
   const section = find("#search");
   const [form, status] = [find("form", section), find("[role=status]", section)];
@@ -148,12 +148,19 @@ function startSearch({ store, player, step }) {
     });
   });
   onClick('.actions [href="#search"]', () => setTimeout(() => form.q.focus({ preventScroll: true })));
-  addEventListener("popstate", () => {
+  // The page returns to its place before the results arrive, when it may be too short.
+  addEventListener("popstate", async ({ state: entry }) => {
     const next = readQuestion();
-    if (FIELDS.some((name) => next[name] !== question[name])) follow(next);
+    if (FIELDS.every((name) => next[name] === question[name])) return;
+    await follow(next);
+    if (entry?.place) pictures.returnTo(entry.place);
   });
   if (settings.pictures) offerLikeOnScreen(store);
-  follow(readQuestion()).then(() => isSearch(question) && isLinkToSearch && section.scrollIntoView());
+  follow(readQuestion()).then(() => {
+    if (!isSearch(question)) return;
+    if (arrival.entry?.place) pictures.returnTo(arrival.entry.place);
+    else if (!arrival.hash) section.scrollIntoView();
+  });
 }
 
 addEventListener("pagestart", (event) => startSearch(/** @type {CustomEvent} */ (event).detail));

@@ -85,7 +85,7 @@ export const isSearch = (question) => Boolean(question.q || question.like);
 export async function listingFor(question) {
   const typed = termsOf(question.q);
   const loadingVideos = load("videos");
-  const [videos, { terms, groups: lines, complete }, pictures] = await Promise.all([
+  const [videos, { terms, groups: lines, unread }, pictures] = await Promise.all([
     loadingVideos,
     (async () => {
       const terms = await additions.withSpellings?.(typed) ?? typed;
@@ -108,17 +108,20 @@ export async function listingFor(question) {
   const lineCount = (...kinds) =>
     groups.reduce((sum, { kind, lines }) => sum + (kinds.includes(kind) ? lines.length : 0), 0);
   const [momentCount, pictureCount] = [lineCount("written", "said"), lineCount("seen")];
+  const length = lineCount("catalogue") + momentCount + pictureCount;
 
   return {
     question,
     terms,
-    length: lineCount("catalogue") + momentCount + pictureCount,
+    length,
     videoCount: new Set(groups.map(({ video }) => video)).size,
     momentCount,
     pictureCount,
     /** What to say above the list. */
-    notes: (addressOf = (image) => image) =>
-      [...complete ? [] : [say("too_common")], ...pictures?.notes(pictureCount, addressOf) ?? []],
+    notes: (addressOf = (image) => image) => [
+      unread.length && say("too_common", { words: unread.join(", ") }),
+      ...pictures?.notes({ length, pictureCount }, addressOf) ?? [],
+    ].filter(Boolean),
     filters: filters.map((filter) => {
       const others = filters.filter((other) => other !== filter);
       return { ...filter, counts: countVideos(filter, passing(all, others)) };

@@ -26,7 +26,8 @@ export async function loadLine({ kind, video, line }) {
 export async function makeMoment(entry, line, listing, page) {
   const { kind, video } = entry;
   const [text, start, , image, , automatic] = line;
-  const when = [wrap("span", "kind", [say(kind)]), " ", wrap("span", "time", [clock(start)])];
+  const label = say(listing.question.like ? "alike" : kind);
+  const when = [wrap("span", "kind", [label]), " ", wrap("span", "time", [clock(start)])];
   if (automatic) when.push(" ", wrap("span", "automatic muted", [say("automatic")]));
   const parts = [wrap("span", "when", when), text && quotation(text, listing.terms), page.source];
   const link = wrap("a", "moment", [

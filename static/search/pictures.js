@@ -35,13 +35,17 @@ async function picturesOf(question, allows) {
   const meaning = settings.vocabulary && await meaningOf(question.q).catch(() => undefined);
   if (!meaning) return onlyNote("no_vocabulary");
   const { vector, unknown } = meaning;
-  if (!vector) return undefined;
+  const leftOut = unknown.length && say("unknown_words", { words: unknown.join(", ") });
+  // Beside a list of what was said or written, it need not be explained that a name is no picture.
+  if (!vector) return { groups: [], notes: ({ length }) => [!length && leftOut] };
   const { found, mayBeMore } = await closestTo(vector, { allows, steps: stepsOf(question), floor: settings.pictures.floor });
-  const leftOut = unknown.length ? ` ${say("unknown_words", { words: unknown.join(", ") })}` : "";
   const wantsPictures = ["", "seen"].includes(question.in);
   return {
     groups: asGroups(found, !unknown.length),
-    notes: (count) => [count && say("closest") + leftOut, mayBeMore && wantsPictures && furtherNote(question)].filter(Boolean),
+    notes: ({ pictureCount }) => [
+      ...pictureCount ? [say("closest"), leftOut] : [],
+      mayBeMore && wantsPictures && furtherNote(question),
+    ],
   };
 }
 
@@ -60,7 +64,7 @@ async function picturesLike(question, allows) {
   ]);
   return {
     groups: asGroups(found.filter((each) => each.video !== video || each.picture !== picture), true),
-    notes: (_, addressOf) => [model(addressOf), mayBeMore && furtherNote(question)].filter(Boolean),
+    notes: (_, addressOf) => [model(addressOf), mayBeMore && furtherNote(question)],
   };
 }
 
@@ -69,7 +73,7 @@ async function picturesLike(question, allows) {
  * @param {(video: number) => boolean} allows Whether a video passes the filters.
  * @returns {Promise<{
  *   groups: import("./search.js").Group[],
- *   notes: (count: number, addressOf: (image: string) => string) => (string | Element)[],
+ *   notes: (counts: {length: number, pictureCount: number}, addressOf: (image: string) => string) => any[],
  * } | undefined>}
  */
 export async function findPictures(question, allows) {

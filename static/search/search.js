@@ -23,15 +23,16 @@ function scoreLines(found, kind, lineCount, rank) {
   const certain = new Int32Array(lineCount);
   // One word may resemble another by chance, but hardly several.
   const sureLevels = EXACT | LOOSE | (found.length > 1 ? MISSPELT : 0);
-  const scores = new Int32Array(lineCount).fill(-rank * PER_KIND);
-  found.forEach(({ levels, count }, place) => {
+  const scores = new Int32Array(lineCount);
+  found.forEach(({ hits, count }, place) => {
     const worth = PER_TERM * Math.round(RAREST / Math.log2(2 + count));
-    const own = levels.get(kind);
-    for (let line = 0; line < lineCount; line++) {
-      if (!own[line]) continue;
+    const { lines, levels } = hits.get(kind);
+    for (const line of lines) {
+      const level = levels[line];
+      if (!held[line]) scores[line] = -rank * PER_KIND;
       held[line] |= 1 << place;
-      if (own[line] & sureLevels) certain[line] |= 1 << place;
-      scores[line] += own[line] & EXACT ? worth + PER_EXACT : worth >> (own[line] & BEGUN ? 0 : own[line] & LOOSE ? 1 : 2);
+      if (level & sureLevels) certain[line] |= 1 << place;
+      scores[line] += level & EXACT ? worth + PER_EXACT : worth / (level & BEGUN ? 1 : level & LOOSE ? 2 : 4);
     }
   });
   return { held, certain, scores };
@@ -41,10 +42,10 @@ function scoreLines(found, kind, lineCount, rank) {
  * A video must have every term, somewhere. It is listed itself if its catalogue has them all, and
  * so is each moment that has them all. Failing both, its best moments stand for it.
  * @param {import("./words.js").Term[]} terms
- * @returns {Promise<{groups: Group[], complete: boolean}>} Unless complete, a term was too common to read.
+ * @returns {Promise<{groups: Group[], unread: string[]}>} With the terms that were too common to read.
  */
 export async function search(terms) {
-  if (!terms.length) return { groups: [], complete: true };
+  if (!terms.length) return { groups: [], unread: [] };
   /** @type {import("./data.js").Index} */
   const index = await load("index");
   const bounds = index.moments.map(({ counts }) => [0, ...unpack(counts)]);
@@ -56,39 +57,42 @@ export async function search(terms) {
   const required = found.reduce((bits, { complete }, place) => bits | +complete << place, 0);
   const hasAll = (held) => held !== 0 && (held & required) === required;
 
+  /** The lines of a video's moments that pass a test, in groups. */
+  function grouped(video, passes) {
+    return moments.flatMap(({ kind, held, certain, scores }, place) => {
+      const groups = new Map();
+      for (let line = bounds[place][video]; line < bounds[place][video + 1]; line++) {
+        if (!held[line] || !passes(held[line], scores[line])) continue;
+        const [score, sure] = [scores[line], hasAll(certain[line])];
+        const key = 2 * score + Number(sure);
+        if (!groups.has(key)) groups.set(key, { video, kind, score, lines: [], whole: hasAll(held[line]), sure });
+        groups.get(key).lines.push(line);
+      }
+      return [...groups.values()];
+    });
+  }
+
   function groupsOf(video) {
-    const groups = [];
-    let anywhere = catalogue.held[video];
-    if (hasAll(anywhere)) {
-      const score = Math.max(title.scores[video], catalogue.scores[video]);
-      const sure = hasAll(catalogue.certain[video]);
-      groups.push({ video, kind: "catalogue", score, lines: [video], held: anywhere, whole: true, sure });
-    }
-    moments.forEach(({ kind, held, certain, scores }, place) => {
-      const alike = new Map();
+    const own = catalogue.held[video];
+    const adds = (held) => held & required & ~own;
+    let [anywhere, best, hasWhole] = [own, 0, false];
+    moments.forEach(({ held, scores }, place) => {
       for (let line = bounds[place][video]; line < bounds[place][video + 1]; line++) {
         if (!held[line]) continue;
         anywhere |= held[line];
-        const score = scores[line];
-        const sure = hasAll(certain[line]);
-        let group = alike.get(held[line])?.find((each) => each.score === score && each.sure === sure);
-        if (!group) {
-          groups.push(group = { video, kind, score, lines: [], held: held[line], whole: hasAll(held[line]), sure });
-          alike.set(held[line], [...alike.get(held[line]) ?? [], group]);
-        }
-        group.lines.push(line);
+        hasWhole ||= hasAll(held[line]);
+        if (adds(held[line]) && scores[line] > best) best = scores[line];
       }
     });
     if (!hasAll(anywhere)) return [];
-    const whole = groups.filter((group) => group.whole);
-    if (whole.length) return whole;
-    const adding = groups.filter(({ held }) => held & required & ~catalogue.held[video]);
-    const best = Math.max(...adding.map(({ score }) => score));
-    return adding.filter(({ score }) => score === best);
+    if (!hasAll(own)) return grouped(video, hasWhole ? hasAll : (held, score) => adds(held) && score === best);
+    const score = Math.max(title.scores[video], catalogue.scores[video]);
+    const sure = hasAll(catalogue.certain[video]);
+    return [{ video, kind: "catalogue", score, lines: [video], whole: true, sure }, ...grouped(video, hasAll)];
   }
 
   return {
     groups: Array.from({ length: settings.total }, (_, video) => groupsOf(video)).flat(),
-    complete: found.every(({ complete }) => complete),
+    unread: terms.filter((_, place) => !found[place].complete).map(({ word }) => word),
   };
 }

@@ -174,6 +174,7 @@ def test_words_too_common_to_load_do_not_hide_the_rest(page, tmp_path):
     page.on("request", lambda request: sizes.append(size_of(request.url)))
     assert found(page, "zebra th") == ["a t=12010,12012"]
     assert sum(sizes) < 400_000
+    expect(page.get_by_text("Too common to look up in full: th.")).to_be_visible()
     assert sum(path.stat().st_size for path in tmp_path.glob("_search/said-words-*")) > 1_000_000
 
 

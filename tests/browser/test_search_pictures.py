@@ -71,7 +71,7 @@ def test_pictures_are_found_by_words_and_none_for_what_is_absent(opened):
     }.items():
         assert found(opened, query) == results, query
     expect(opened.get_by_role("status")).to_contain_text("Nothing found")
-    expect(opened.locator(".search-notes")).to_be_empty()
+    expect(opened.locator(".search-notes")).to_contain_text("by these words: quetzalcoatl.")
     assert len(found(opened, "white parrot Quetzalcoatl")) == 2
     expect(opened.locator(".search-notes")).to_contain_text("may show something else")
     expect(opened.locator(".search-notes")).to_contain_text("these words: quetzalcoatl.")
@@ -108,7 +108,7 @@ def test_more_like_this_is_in_the_address_and_back_undoes_it(new_page, site, ser
     link = page.locator("li", has_text="What a parrot!").get_by_role("link", name="More like this")
     link.tap() if by == "touch" else link.press("Enter")
     like = listed(page)
-    assert like[0] == "zoo #1 20 Possibly seen"
+    assert like[0] == "zoo #1 20 Similar"
     assert len(like) == 9
     expect(page.get_by_role("status")).to_be_focused()
     expect(page.locator(".model img")).to_be_in_viewport()
@@ -132,7 +132,7 @@ def test_only_recognised_pictures_offer_more_and_a_stale_link_says_so(opened):
 def test_a_picture_that_is_not_yet_recognised_is_close_to_nothing(page, tmp_path):
     address = publish_site(tmp_path, {"a": replace(ZOO, looks=(b"", *ZOO.looks[1:]))})
     page.goto(f"{address}?like=a/15.000")
-    assert sorted(listed(page)) == ["a 20 Possibly seen", "a 30 Possibly seen"]
+    assert sorted(listed(page)) == ["a 20 Similar", "a 30 Similar"]
     assert found(page, "parrot") == ["a 10 seen"]
 
 
@@ -179,9 +179,9 @@ def test_a_large_archive_is_searched_by_its_cells(page, large):
     assert len(shown) == 20
     for name, start, _ in map(str.split, shown):
         assert VOCABULARY.closest("crowd", VOCABULARY.place([reels[name].looks[int(start) // 10]]))
-    expect(page.get_by_role("status")).to_contain_text("40 close pictures")
+    expect(page.get_by_role("status")).to_contain_text("30 close pictures")
     page.get_by_role("link", name="Look further").click()
-    expect(page.get_by_role("status")).to_contain_text("120 close pictures")
+    expect(page.get_by_role("status")).to_contain_text("90 close pictures")
     # None of these is among the closest cars of the whole archive.
     page.goto(f"{address}?q=car&decade=1920")
     expect(page.get_by_role("status")).to_contain_text("18 close pictures")
@@ -218,7 +218,9 @@ def times(page):
     return page.locator("#results .when").all_text_contents()
 
 
-def test_a_videos_page_finds_its_own_pictures_and_more_like_them(page, seen_film):
+@pytest.mark.parametrize("screen", [PHONE, DESKTOP], ids=["phone", "desktop"])
+def test_a_videos_page_finds_its_own_pictures_and_more_like_them(new_page, seen_film, screen):
+    page = new_page(**screen)
     page.goto((seen_film / "index.html").as_uri() + "?q=parrot")
     first = ["Written 0:04 automatic", "Possibly seen 0:00", "Possibly seen 0:04"]
     assert times(page) == first
@@ -226,9 +228,10 @@ def test_a_videos_page_finds_its_own_pictures_and_more_like_them(page, seen_film
     page.locator("#results .moment").nth(1).click()
     page.locator("#player").get_by_role("link", name="More like this").click()
     expect(page.locator("#search [role=status]")).to_have_text("11 close pictures")
-    assert times(page)[0] == "Possibly seen 0:04"
+    assert times(page)[0] == "Similar 0:04"
     page.go_back()
     expect(page.locator("#results .when")).to_have_text(first)
+    expect(page.locator("#results .moment").nth(1)).to_be_in_viewport()
     page.locator("#screen-text .like").click()
     expect(page.locator(".model img")).to_have_attribute("src", "thumbs/4.121.webp")
 
