@@ -9,6 +9,7 @@ import pytest
 
 import sitegen
 from sitegen.cli import main
+from sitegen.curation.corrections import Action
 from tests.clips import write_clip
 from tests.manual import ROOT, examples
 
@@ -69,6 +70,16 @@ def test_the_example_theme(tmp_path, monkeypatch):
     page = Path("site/reel/index.html").read_text("utf-8")
     assert "© City Film Archive</footer>" in page
     assert "Play highlights" in page
+
+
+def test_every_command_and_correction_is_explained(capsys):
+    with pytest.raises(SystemExit):
+        main(["--help"])
+    commands = re.search(r"{(.*?)}", capsys.readouterr().out)[1].split(",")
+    reference = (ROOT / "docs/reference.md").read_text("utf-8")
+    assert [name for name in commands if f"- `sitegen {name}" not in reference] == []
+    curating = (ROOT / "docs/curating.md").read_text("utf-8")
+    assert [action for action in Action if f"- `{action}`" not in curating] == []
 
 
 def anchors(page):
