@@ -24,6 +24,10 @@ from tests.browser.pages import (
 
 expect.set_options(timeout=30_000)  # Only a failure, or a busy machine, waits so long.
 
+# Only this is brought out of the page: axe's whole report is slow to copy.
+VIOLATIONS = """async options => (await axe.run(options)).violations
+    .map(rule => [rule.id, rule.nodes.map(node => node.html)])"""
+
 
 def find_browser(*names):
     for name in names:
@@ -83,8 +87,9 @@ def axe():
 
     def violations(page):
         options = {"resultTypes": ["violations"], "rules": {"target-size": {"enabled": True}}}
-        found = Axe().run(page, options=options).response["violations"]
-        return [(rule["id"], [node["html"] for node in rule["nodes"]]) for rule in found]
+        if not page.evaluate("'axe' in window"):
+            page.evaluate(Axe().axe_script)
+        return page.evaluate(VIOLATIONS, options)
 
     return violations
 
@@ -109,6 +114,12 @@ def firefox(tmp_path_factory):
         # As visitors have it. Automation would otherwise let file:// pages read other files.
         "security.fileuri.strict_origin_policy": True,
         "media.autoplay.default": 0,
+        # Or nearly every page that is opened would start a process.
+        "fission.autostart": False,
+        "dom.ipc.processPrelaunch.enabled": False,
+        "dom.ipc.processCount": 1,
+        "dom.ipc.keepProcessesAlive.web": 1,
+        "dom.ipc.keepProcessesAlive.file": 1,
     }
     marionette = Marionette(
         bin=find_browser("firefox-esr", "firefox"),
