@@ -35,6 +35,8 @@ def share(folder: Path, target: Path, most_bytes: int = MOST_BYTES) -> SharedFil
     summary = _read(folder)
     if target.is_dir() or not target.parent.is_dir():
         raise SitegenError(f"{target}: no file can be written there. Check the path.")
+    if target.exists() and target.suffix.lower() not in (".html", ".htm"):
+        raise SitegenError(f"{target}: it is no page, and would be lost. Choose another name.")
     if target.resolve().is_relative_to(folder.resolve()):
         raise SitegenError(f"{target}: it is in the video's own folder. Choose another place.")
     page_with = partial(inlined_page, folder, summary)

@@ -32,7 +32,9 @@ function startEmbed() {
     store.update({ language, captions });
     if (!part) return;
     player.play(part, { paused: true });
-    strip.scrollLeft = parts[placeNow()].link.offsetLeft - strip.clientWidth / 2;
+    // Not scrollIntoView, which would also scroll the page around the frame.
+    const { offsetLeft, offsetTop } = parts[placeNow()].link;
+    strip.scrollTo(offsetLeft - strip.clientWidth / 2, offsetTop - strip.clientHeight / 2);
   }
 
   store.watch(["moment"], ({ moment }) => {

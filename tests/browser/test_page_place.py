@@ -336,6 +336,13 @@ def test_captions_and_transcript_have_one_language_which_is_kept(visit, menu):
         page.reload()
 
 
+def test_subtitles_that_are_turned_off_stay_off(visit):
+    page = visit(screen=DESKTOP)
+    page.select_option("#captions", label="No subtitles")
+    page.reload()
+    assert page.evaluate(f"[...{VIDEO}.textTracks].map(t => t.mode)") == ["disabled"] * 2
+
+
 def test_a_tap_on_the_poster_plays(visit):
     page = visit()
     tap(page, "video", 0.2)

@@ -1,6 +1,7 @@
 """Citing a passage, embed.html, and the one file that `sitegen share` writes."""
 
 import shutil
+from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect
@@ -82,12 +83,25 @@ def test_the_embedded_player_fills_its_frame_and_opens_on_its_passage(
     assert axe(page) == []
 
 
+def test_an_upright_frame_gives_its_spare_room_to_the_pictures(new_page, tape):
+    page = new_page(**PHONE)
+    page.goto((tape / "embed.html").as_uri() + "#t=170,175")
+    expect(page.locator("#strip [aria-current]")).to_be_in_viewport(ratio=0.99)
+    assert page.locator("#strip").bounding_box()["height"] > 400
+    assert page.evaluate("document.documentElement.scrollHeight") == 740
+
+
 @pytest.fixture(scope="module")
 def sent(film, tmp_path_factory):
     """A shared file, far from its folder."""
-    write_summary(film_summary(), film)
+    folder = tmp_path_factory.mktemp("film")
+    # Bars that hold no picture that is shown, so that the timeline has a gap to preview.
+    summary = film_summary(removed=(replace(film_summary().removed[0], end=1.0),))
+    publish(summary, folder, name="The Archive")
+    write_summary(summary, folder)
+    shutil.copy(film / "video.mp4", folder)
     target = tmp_path_factory.mktemp("inbox") / "film.html"
-    share(film, target)
+    share(folder, target)
     return target.as_uri()
 
 
@@ -106,6 +120,10 @@ def test_a_shared_file_shows_its_pictures_and_asks_for_no_other_file(new_page, s
     page.goto(sent)
     if scripts:
         page.press("#level", "End")
+        x, y, width, _ = page.locator("#timeline").bounding_box().values()
+        page.mouse.move(x + width * 2.1 / SHOTS, y + 20)  # Where the colour bars are.
+        expect(page.locator(".preview")).to_contain_text("Colour bars")
+        expect(page.locator(".preview img")).to_have_js_property("naturalWidth", 320)
     images = page.locator("#grid img")
     expect(images).to_have_count(SHOTS if scripts else SHOTS - film_summary().default_level)
     assert images.evaluate_all(LOADED)

@@ -122,6 +122,20 @@ def test_what_cannot_be_done_is_refused_in_one_line(folder, tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
+def test_a_file_that_is_no_page_is_not_overwritten(folder, tmp_path):
+    (tmp_path / "master.mp4").write_bytes(b"master")
+    with pytest.raises(SitegenError, match="would be lost"):
+        share(folder, tmp_path / "master.mp4")
+    assert (tmp_path / "master.mp4").read_bytes() == b"master"
+
+
+def test_a_themes_script_cannot_end_its_own_element(tmp_path):
+    (tmp_path / "theme.js").write_text("const tags = '<!-- </SCRIPT>';")
+    hosted = replace(SUMMARY, video="https://example.org/a.mp4")
+    share(build(tmp_path / "film", hosted, theme=tmp_path), tmp_path / "a.html")
+    assert r"const tags = '\x3c!-- \x3c/SCRIPT>';" in (tmp_path / "a.html").read_text("utf-8")
+
+
 def test_the_command_names_the_file_and_says_if_the_video_is_left_out(
     folder, tmp_path, monkeypatch, capsys
 ):

@@ -54,6 +54,17 @@ def test_metadata_needs_a_base_url_and_keeps_text_as_text(tmp_path):
     assert 'href="manifest.json"' in html
 
 
+def test_the_frame_has_forty_pictures_at_most_and_nothing_of_a_themes_base(tmp_path):
+    (tmp_path / "theme").mkdir()
+    (tmp_path / "theme/base.html").write_text(
+        '{% extends "default/base.html" %}{% block footer %}Our footer{% endblock %}'
+    )
+    assert "Our footer" in page(tmp_path, made_up_summary(90), theme=tmp_path / "theme")
+    frame = (tmp_path / "embed.html").read_text("utf-8")
+    assert frame.count("<img ") == 40
+    assert "noindex" in frame and "Our footer" not in frame and "masthead" not in frame
+
+
 def test_script_and_style_are_under_20_kb_gzipped(tmp_path):
     page(tmp_path, made_up_summary(), colour="#a3262a")
     files = [(tmp_path / name).read_bytes() for name in ("script.js", "style.css")]
