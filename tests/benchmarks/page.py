@@ -86,6 +86,15 @@ def slider_steps(page, slowdown):
     return steps, [1000 * (after - before) for before, after in pairwise(totals)]
 
 
+def slider_start(page, slowdown):
+    """Milliseconds for the first step from the default level, whose 400 tiles are all in the page,
+    and then for a leap to the finest level, where all the pictures in view are new."""
+    page.wait_for_timeout(1000)
+    page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": slowdown})
+    share = page.evaluate("level.value / level.max")
+    return page.evaluate(STEP, share - 1 / STEPS / 2), page.evaluate(STEP, 1)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", nargs="*", type=Path)
@@ -113,6 +122,9 @@ def main():
                 f"the main thread's CPU at full speed: median {statistics.median(cpu):.1f} ms, "
                 f"worst {max(cpu):.1f} ms"
             )
+            with visit(browser, long, **screen) as page:
+                first, leap = slider_start(page, SLOWDOWN)
+            print(f"the first step of all, {name}: {first:.0f} ms; a leap: {leap:.0f} ms")
 
 
 if __name__ == "__main__":
