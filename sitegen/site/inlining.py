@@ -102,14 +102,14 @@ def _inlined_style(link: re.Match[str], folder: Path) -> str:
         content = _file_as_address(found[1], folder)
         return f"url({content})" if content else found[0]
 
-    if not (path := _own_file(link[1], folder)):
+    if not (path := _file_in_folder(link[1], folder)):
         return link[0]
     style = CSS_ADDRESS.sub(inlined, read_text(path))
     return f"<style>{style}{joined_style(['video/shared.css'], SiteSettings())}</style>"
 
 
 def _inlined_script(tag: re.Match[str], folder: Path) -> str:
-    if not (path := _own_file(tag[1], folder)):
+    if not (path := _file_in_folder(tag[1], folder)):
         return tag[0]
     # The first must listen first, to be done before the page's own script starts.
     first = joined_script(["video/shared.js"], SiteSettings()) if path.name == "script.js" else ""
@@ -118,11 +118,11 @@ def _inlined_script(tag: re.Match[str], folder: Path) -> str:
 
 
 def _file_as_address(address: str, folder: Path) -> str | None:
-    path = _own_file(address, folder)
+    path = _file_in_folder(address, folder)
     return data_address(path.name, path.read_bytes()) if path else None
 
 
-def _own_file(address: str, folder: Path) -> Path | None:
+def _file_in_folder(address: str, folder: Path) -> Path | None:
     """The file at this relative address, if it lies in the folder."""
     parts = urlsplit(address)
     if parts.scheme or parts.netloc:

@@ -28,7 +28,7 @@ EXPORT = re.compile(r"^export (?=async |function\b|const |let |class )", re.M)
 def joined_style(names: Sequence[str], site: SiteSettings) -> str:
     """`names` are paths under `static/`."""
     return "\n".join(
-        read_text(own) if (own := _own(name, site)) else rcssmin.cssmin(_shipped(name))
+        read_text(themed) if (themed := _theme_file(name, site)) else rcssmin.cssmin(_shipped(name))
         for name in names
     )
 
@@ -41,13 +41,13 @@ def joined_script(names: Sequence[str], site: SiteSettings) -> str:
         if name in seen:
             return
         seen.add(name)
-        own = _own(name, site)
-        text = read_text(own) if own else _shipped(name)
+        themed = _theme_file(name, site)
+        text = read_text(themed) if themed else _shipped(name)
         folder = posixpath.dirname(name)
         for path in IMPORT.findall(text):
             yield from with_imports(posixpath.normpath(posixpath.join(folder, path)))
         plain = EXPORT.sub("", IMPORT.sub("", text))
-        yield plain if own else rjsmin.jsmin(plain)
+        yield plain if themed else rjsmin.jsmin(plain)
 
     return "\n".join(['"use strict";', *(text for name in names for text in with_imports(name))])
 
@@ -55,10 +55,10 @@ def joined_script(names: Sequence[str], site: SiteSettings) -> str:
 def outdated_scripts(site: SiteSettings) -> list[Path]:
     """The theme's scripts that are left out: only a module can take a module's place."""
     scripts = sorted(site.theme.glob("*/*.js")) if site.theme else []
-    return [path for path in scripts if not _own(f"{path.parent.name}/{path.name}", site)]
+    return [path for path in scripts if not _theme_file(f"{path.parent.name}/{path.name}", site)]
 
 
-def _own(name: str, site: SiteSettings) -> Path | None:
+def _theme_file(name: str, site: SiteSettings) -> Path | None:
     """The theme's file of this name, if it has one that can be used."""
     if not site.theme or not (site.theme / name).is_file():
         return None

@@ -78,8 +78,12 @@ def send(path: Path) -> Response:
 
 def _public(site: Path, path: Path) -> Path:
     """Raise ValueError if the path, or where it links to, is hidden or outside the site."""
-    for reach in (Path, Path.resolve):
-        path = reach(path)
-        if any(part.startswith(".") for part in path.relative_to(site).parts):
-            raise ValueError(path)
-    return path
+    _refuse_hidden(path.relative_to(site))
+    target = path.resolve()
+    _refuse_hidden(target.relative_to(site))
+    return target
+
+
+def _refuse_hidden(path: Path) -> None:
+    if any(part.startswith(".") for part in path.parts):
+        raise ValueError(path)

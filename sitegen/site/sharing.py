@@ -20,7 +20,7 @@ LEAST_BIT_RATE = 120_000
 PICTURES_SHARE = 1 / 4
 """Of the file, beyond which the pictures are made smaller to leave room for the video."""
 SMALLER_SIDES_PX = (320, 240, 160, 120)
-BYTES_PER_LETTER = 3 / 4  # Base64.
+BYTES_PER_CHARACTER = 3 / 4  # Base64.
 
 
 @dataclass(frozen=True)
@@ -46,10 +46,10 @@ def share(folder: Path, target: Path, most_bytes: int = MOST_BYTES) -> SharedFil
     video = None
     is_hosted = summary.video != VIDEO_FILE
     if not is_hosted and _bit_rate(most_bytes, summary) >= LEAST_BIT_RATE:
-        small = _fitted(pictures, page_with, most_bytes * PICTURES_SHARE)
+        small = _pictures_within(pictures, page_with, most_bytes * PICTURES_SHARE)
         room = most_bytes - len(page_with(small, b""))
         video = _video_within(room, folder / VIDEO_FILE, summary)
-    page = page_with(small if video else _fitted(pictures, page_with, most_bytes), video)
+    page = page_with(small if video else _pictures_within(pictures, page_with, most_bytes), video)
     if len(page) > most_bytes:
         raise SitegenError(
             f"{folder}: even its pictures need {len(page) / 1e6:.2f} MB. Allow a larger file."
@@ -73,7 +73,7 @@ def _content(path: Path) -> bytes:
     return path.read_bytes()
 
 
-def _fitted(
+def _pictures_within(
     pictures: Mapping[str, bytes],
     page_with: Callable[[Mapping[str, bytes], None], bytes],
     most_bytes: float,
@@ -94,18 +94,18 @@ def _shrunk(webp: bytes, side: int) -> bytes:
     return result.getvalue()
 
 
-def _bit_rate(letters: int, summary: Summary) -> float:
-    return 8 * letters * BYTES_PER_LETTER / summary.source.duration
+def _bit_rate(characters: int, summary: Summary) -> float:
+    return 8 * characters * BYTES_PER_CHARACTER / summary.source.duration
 
 
-def _video_within(letters: int, copy: Path, summary: Summary) -> bytes | None:
-    """The copy itself if it fits in so many letters of base64, or a smaller one, or None."""
+def _video_within(characters: int, copy: Path, summary: Summary) -> bytes | None:
+    """The copy itself if it fits in so many characters of base64, or a smaller one, or None."""
     from sitegen.video.small_copy import write_small_copy  # PyAV is slow to load.
 
-    room = int(letters * BYTES_PER_LETTER) - 2  # Base64 pads to three bytes.
+    room = int(characters * BYTES_PER_CHARACTER) - 2  # Base64 pads to three bytes.
     if not copy.is_file() or copy.stat().st_size <= room:
         return _content(copy)
-    bit_rate = _bit_rate(letters, summary)
+    bit_rate = _bit_rate(characters, summary)
     with TemporaryDirectory() as scratch:
         small = Path(scratch) / VIDEO_FILE
         while bit_rate >= LEAST_BIT_RATE:

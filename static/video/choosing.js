@@ -63,7 +63,7 @@ export function listenForChoices({ state }, player, { grid, toggleGroup }, step)
     if (!control || isModified(event)) return;
     event.preventDefault();
     const tile = control.closest(".tile");
-    if (control.group || !state.forward) noteChangeUnder(event);
+    if (control.group || !state.unfolded) noteChangeUnder(event);
     if (control.group) return toggleGroup(control.group, tile);
     const part = tile?.span ? state.film.partOf(tile.span) : linkedPart(control, state.film);
     // Speech runs on from line to line, so a line of the transcript does not stop.

@@ -21,10 +21,10 @@ export function createControls(store, player) {
   if (!play) return;
 
   video.controls = false;
-  store.watch(["playing", "forward"], ({ playing, forward }) => {
+  store.watch(["playing", "unfolded"], ({ playing, unfolded }) => {
     play.ariaLabel = play.title = playing ? words.pause : words.play;
     find("#player").classList.toggle("playing", playing);
-    find("#player").classList.toggle("forward", forward);
+    find("#player").classList.toggle("unfolded", unfolded);
   });
   store.watch(["moment"], ({ moment = 0 }) => {
     find("#clock").textContent = `${clock(moment)} / ${clock(duration)}`;
@@ -34,7 +34,7 @@ export function createControls(store, player) {
   onClick("#fold", () => {
     player.pause();
     play.focus({ preventScroll: true });
-    store.update({ forward: false });
+    store.update({ unfolded: false });
   });
 
   onClick("#mute", () => (video.muted = !video.muted));

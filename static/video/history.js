@@ -24,8 +24,8 @@ export function followHistory(store, player, pictures) {
     if (spentUntil > now + WRITES_AT_ONCE * MS_PER_WRITE) return writeIn(MS_PER_WRITE);
     spentUntil = Math.max(spentUntil, now) + MS_PER_WRITE;
     const hash = outdated ? fragmentOf(state) : location.hash;
-    const { moment, fitted, forward } = state;
-    const entry = { hash, moment, fitted, forward, place: pictures.place() };
+    const { moment, fitted, unfolded } = state;
+    const entry = { hash, moment, fitted, unfolded, place: pictures.place() };
     const method = asStep && hash !== location.hash ? "pushState" : "replaceState";
     history[method](entry, "", hash || location.href);
     outdated = false;
@@ -44,7 +44,7 @@ export function followHistory(store, player, pictures) {
     else if (!entry) player.play(part, { paused: part.end !== undefined });
     else player.play(part, { paused: true, at: entry.moment });
     if (entry) {
-      store.update({ forward: entry.forward });
+      store.update({ unfolded: entry.unfolded });
       pictures.returnTo(entry.place);
     } else if (part) pictures.reveal(state.moment);
     outdated = false;
@@ -55,7 +55,7 @@ export function followHistory(store, player, pictures) {
     // Writing would slow each step of a drag. Another action may update the state several times.
     queueMicrotask(() => (state.sliding ? writeIn(PAUSE_MS) : outdated && write()));
   });
-  store.watch(["moment", "atEnd", "forward", "fitted"], ({ moment, playing, atEnd }) => {
+  store.watch(["moment", "atEnd", "unfolded", "fitted"], ({ moment, playing, atEnd }) => {
     if (playing && !atEnd && Math.abs(moment - savedMoment) < 1) return;
     savedMoment = moment;
     writeIn(0);

@@ -105,7 +105,7 @@ export function createPictures(store) {
   draw({ time: -Infinity, top: topOf(grid.element) });
   store.watch(["film", "level", "opened"], () => draw(held ?? places.current()));
   store.watch(["moment"], highlight);
-  store.watch(["forward"], () => {
+  store.watch(["unfolded"], () => {
     measureCover();
     uncoverFocus();
   });

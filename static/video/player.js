@@ -32,7 +32,7 @@ export function createPlayer(store) {
     afterwards = then;
     visited = state.film.gapAt(at);
     media.goTo(at, paused);
-    store.update({ part, moment: at, atEnd, inSummary: Boolean(then), forward: true });
+    store.update({ part, moment: at, atEnd, inSummary: Boolean(then), unfolded: true });
   }
 
   /** Forget where the part ends. */
@@ -105,7 +105,7 @@ export function createPlayer(store) {
     // The browser's own controls, or a headset's, can start the video too.
     if (!state.part) store.update({ moment: video.currentTime });
     if (!video.paused && (!state.part || state.atEnd)) release();
-    store.update({ forward: true });
+    store.update({ unfolded: true });
     watch();
   });
   for (const type of ["play", "pause", "emptied"]) {
@@ -128,7 +128,7 @@ export function createPlayer(store) {
       media.pause();
       afterwards = undefined;
       const nothing = { part: undefined, moment: undefined };
-      store.update({ ...nothing, atEnd: false, inSummary: false, forward: false });
+      store.update({ ...nothing, atEnd: false, inSummary: false, unfolded: false });
     },
   };
 }

@@ -10,7 +10,7 @@
  * @property {boolean} playing
  * @property {boolean} atEnd Whether the video rests on the last frame of what it played.
  * @property {boolean} inSummary Whether the part is one of "Play summary".
- * @property {boolean} forward Whether a narrow screen shows the video, or only its timeline.
+ * @property {boolean} unfolded Whether a narrow screen shows the video, or only its timeline.
  * @property {string} [language] Of the transcript and the captions, once the visitor has chosen.
  * @property {boolean} captions
  * @property {{start?: number, end?: number}} marks The passage to cite.
@@ -31,7 +31,7 @@ export function createStore(film) {
     playing: false,
     atEnd: false,
     inSummary: false,
-    forward: false,
+    unfolded: false,
     captions: true,
     marks: {},
   };
