@@ -19,7 +19,7 @@ from sitegen.curation.passages import between, shifted
 from sitegen.errors import SitegenError
 from sitegen.recognise.pieces import Piece, picture_pieces, stretch_pieces
 from sitegen.recognise.placing import looks_of, with_looks
-from sitegen.settings import CopySettings
+from sitegen.settings import CopySettings, Recognition
 from sitegen.sources.identifying import Source
 from sitegen.store.cache import part_folder, pictures_of, read_basis, read_recognised
 from sitegen.store.files import intact
@@ -192,7 +192,11 @@ class Drafter:
         )
         staying = [VIDEO_FILE] * (new.copy == old.copy and not item.hosted_at)
         staying += pictures_of(revised.summary) if _same_part(old, new) else ()
-        lines = (*warnings, *revised.warnings)
+        # A row cannot find its line until that has been heard.
+        unheard = any(each.kind is Recognition.SPEECH for each in lacking)
+        rows = (row for row in item.corrections if unheard and row.action is Action.TRANSCRIPT)
+        early = tuple(f"{row.where}:" for row in rows)
+        lines = (line for line in (*warnings, *revised.warnings) if not line.startswith(early))
         made = replace(
             new,
             hidden=shifted((Passage(p.start, p.end) for p in revised.hidden), item.cut.start),

@@ -65,6 +65,7 @@ def _load_speech(name: str, language: str, models: Path, threads: int) -> Model:
     from sitegen.recognise.speech import Listener
 
     hear = Listener(name, models, threads).hear
+    hear(Path(), 0, 0, language, lambda _: None)  # This refuses a language that the model lacks.
     return lambda folder, pieces, progress: [
         Recognised(speech=hear(folder / VIDEO_FILE, each.start, each.end, language, progress))
         for each in pieces

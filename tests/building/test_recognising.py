@@ -273,3 +273,12 @@ def test_each_model_is_loaded_once_for_all_videos_and_cores(archive, models, rea
     assert not archive.build(recognise="speech,text", jobs=2).failures
     assert [line for line in calls() if line.startswith("load")] == ["load speech", "load text"]
     assert len(work()) == 10
+
+
+def test_a_corrected_line_waits_for_its_speech_without_a_warning(archive, models):
+    archive.add("a.mp4", 2)
+    fixes = archive.fixes("a.mp4,1.1,,transcript,Rye", "a.mp4,0.1,,transcript,")
+    assert not archive.build(recognise="speech", corrections=fixes, dry_run=True).warnings
+    assert not archive.build(recognise="speech", corrections=fixes).warnings
+    assert said(archive.summary("a")) == ["Rye"]
+    assert not archive.mentions("almond") + archive.mentions("bread")
