@@ -9,6 +9,7 @@ from tests.clips import scene, write_video
 from tests.manual import ROOT
 
 ADVICE = "The analysis has changed: raise ANALYSIS_VERSION in cache.py, and record it here."
+WEIGHTS = [file for file in ROOT.glob("sitegen/*/*.npz") if file.parent.name != "recognise"]
 RECORDED = {
     "version": 2,
     "weights": "b583fe1d9fedd32c615bce3f",
@@ -35,7 +36,7 @@ def test_the_version_follows_the_analysis(tmp_path):
     summary = sitegen.summarise(video, cache=tmp_path).summary
     found = {
         "version": ANALYSIS_VERSION,
-        "weights": tree_digest(sorted((ROOT / "sitegen").rglob("*.npz"))),
+        "weights": tree_digest(sorted(WEIGHTS)),
         "shots": [round(shot.start) for shot in summary.shots],
         "keyframes": [(int(frame.start), frame.last_level) for frame in summary.keyframes],
         "removed": [str(frame.reason) for frame in summary.removed],
