@@ -102,6 +102,13 @@ def _is_reading_of(line: Line, mark: Line) -> bool:
     )
 
 
+def is_fragment(line: Line, others: Iterable[Line]) -> bool:
+    """Whether it is a part of a longer line, which is on screen for all of its time."""
+    part = bare(line.text)
+    around = (bare(other.text) for other in others if other.last_seen >= line.last_seen)
+    return not line.best.is_firm and any(part in whole and part != whole for whole in around)
+
+
 def is_legible(line: Line) -> bool:
     """Whether it may be quoted. One wrong letter costs a short line more confidence."""
     return line.best.confidence >= (_LEGIBLE if _length(line.text) > 5 else _CLEAR)

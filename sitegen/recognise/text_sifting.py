@@ -32,8 +32,9 @@ def sift(sightings: Iterable[Sighting], duration: float) -> tuple[ScreenText, ..
     earlier: list[Line] = []
     for group in shown_together(legible):
         earlier = [line for line in earlier if line.last_seen >= group[0].first_seen]
-        texts += _texts(group, earlier, duration)
-        earlier += filter(clutter.says_something, group)
+        new = [line for line in group if not clutter.is_fragment(line, earlier)]
+        texts += _texts(new, earlier, duration)
+        earlier += filter(clutter.says_something, new)
     return tuple(sorted(texts, key=lambda text: text.start))
 
 

@@ -56,6 +56,11 @@ def test_lines_that_are_alike_and_surely_read_stay_apart():
     assert words([seen("Part I", 10), seen("Part II", 13)]) == ["Part I", "Part II"]
 
 
+def test_a_glimpse_of_part_of_a_line_is_left_out():
+    glimpse = seen("Margar", 14, 1, at=(0.1, 0.2))
+    assert words([seen("Margaret Tait", 10, 9), glimpse]) == ["Margaret Tait"]
+
+
 def test_columns_are_read_down_and_then_across():
     places = {"one": (0.05, 0.3), "two": (0.05, 0.36), "three": (0.55, 0.3), "four": (0.55, 0.36)}
     sightings = [seen(text, at=place) for text, place in reversed(places.items())]
