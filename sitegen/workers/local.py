@@ -26,6 +26,8 @@ PROGRAM = "from sitegen.workers.program import main; main()"
 ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1"
 )
+# glibc would hand each large array back to the system, and fault the next one in page by page.
+KEEP_MEMORY = dict.fromkeys(("MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_"), str(32 << 20))
 WAITS = 10
 STOPPED = "The build was stopped. Run it again to resume."
 
@@ -51,12 +53,13 @@ class Worker:
     """One process, which runs one job at a time."""
 
     def __init__(self) -> None:
+        search_path = os.pathsep.join(map(str, sys.path))
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-c", PROGRAM],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            env=os.environ | ONE_THREAD | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
+            env=os.environ | ONE_THREAD | KEEP_MEMORY | {"PYTHONPATH": search_path},
         )
         self._jobs = cast(IO[bytes], self._process.stdin)
         self._answers: queue.SimpleQueue[Answer] = queue.SimpleQueue()
