@@ -8,7 +8,7 @@ from av.container import InputContainer
 from av.video.stream import VideoStream
 
 from sitegen.timecode import format_time
-from sitegen.video.losses import loss_test
+from sitegen.video.losses import ends_mid_packet, loss_test
 from sitegen.video.opening import stated_length
 
 _MOST_FAILURES_IN_A_ROW = 100
@@ -83,12 +83,8 @@ class DamageLog:
     def warnings(self, duration: float) -> list[str]:
         """What to tell the user, once all `duration` seconds have been read."""
         warnings, faults = [], self._faults
-        stated = stated_length(self._film)
-        if self._read_to_end and stated and stated - self._last_timestamp() > _SHORTFALL_SECONDS:
-            warnings.append(
-                f"The file breaks off at {format_time(duration)}"
-                f" of a declared {format_time(stated)}."
-            )
+        if self._read_to_end and (sign := self._sign_of_truncation()):
+            warnings.append(f"The file breaks off at {format_time(duration)} {sign}.")
             faults = [fault for fault in faults if duration - fault[0] > 1]
         if faults:
             places = [_describe(*fault) for fault in faults[:_PLACES_NAMED]]
@@ -96,6 +92,12 @@ class DamageLog:
                 places.append(f"and in {len(faults) - _PLACES_NAMED} more places")
             warnings.append(f"The file is damaged {', '.join(places)}.")
         return warnings
+
+    def _sign_of_truncation(self) -> str:
+        stated = stated_length(self._film)
+        if stated and stated - self._last_timestamp() > _SHORTFALL_SECONDS:
+            return f"of a declared {format_time(stated)}"
+        return "in the middle of a packet" if ends_mid_packet(self._film) else ""
 
     def _note_loss(self) -> None:
         self.packets_lost = True

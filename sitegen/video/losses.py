@@ -3,15 +3,19 @@
 from collections import deque
 from collections.abc import Callable
 from itertools import pairwise
+from pathlib import Path
 from typing import Any
 
 import av
+from av.container import InputContainer
 from av.video.stream import VideoStream
 
 from sitegen.video.opening import container_kind
 
 _SKIPPED_BYTES = 2048
 _STEADY_FRAMES = 12
+_DVD_PACK_BYTES = 2048
+_TS_SYNC, _TS_PACKET_BYTES = 0x47, (188, 204)  # A packet's first byte, and its lengths from there.
 
 LossTest = Callable[["av.Packet[Any]"], bool]
 
@@ -24,6 +28,22 @@ def loss_test(film: VideoStream) -> LossTest:
         case "mpegts":
             return _MissedBeat(film.index)
     return lambda packet: False
+
+
+def ends_mid_packet(film: VideoStream) -> bool:
+    """The one sign that a TS or a VOB was cut short, since neither states its length."""
+    container = film.container
+    assert isinstance(container, InputContainer)
+    path, kind = Path(container.name), container_kind(film)
+    if kind == "mpeg" and path.suffix.lower() == ".vob":
+        return container.size % _DVD_PACK_BYTES > 0
+    if kind != "mpegts":
+        return False
+    with path.open("rb") as file:
+        file.seek(max(0, container.size - max(_TS_PACKET_BYTES)))
+        tail = file.read()
+    is_padded = not any(tail)
+    return not (is_padded or any(tail[-size:][0] == _TS_SYNC for size in _TS_PACKET_BYTES))
 
 
 class _SkippedBytes:

@@ -35,6 +35,20 @@ def test_a_truncated_file_says_where_it_breaks_off(tmp_path, name):
     assert len(played(outcome.copy)) == len(outcome.times)
 
 
+@pytest.mark.parametrize("name", ["a.ts", "a.m2ts", "a.vob"])
+def test_a_file_that_states_no_length_is_seen_to_be_cut_short(tmp_path, name):
+    codecs = FORMS["a.mpg"] | {"container": "dvd"} if name == "a.vob" else {}
+    path = write_video(tmp_path / name, [scene(0)] * 50, [tone(2)], **codecs)
+    whole = path.read_bytes()
+    assert read(path).warnings == ()
+    path.write_bytes(whole + bytes(2048))  # As a recorder pads its last block.
+    assert not any("breaks off" in warning for warning in read(path).warnings)
+    path.write_bytes(whole[:-1000])
+    assert read(path).warnings[0] in [
+        f"The file breaks off at 0:0{second} in the middle of a packet." for second in (1, 2)
+    ]
+
+
 @pytest.mark.parametrize("name", ["a.mp4", "a.mkv", "a.ts"])
 def test_noise_costs_only_the_frames_near_it(tmp_path, name):
     path = write_pan(tmp_path / name)
