@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from statistics import median
 
 import numpy as np
 
@@ -131,4 +132,4 @@ def _is_brief_blank(strip: Strip, start: float, end: float, longest: float) -> b
     short = end - start < 2 * SLACK_SECONDS
     first, last = strip.shown_at(np.sort([start, end]) + np.array([-1, 1]) * SLACK_SECONDS * short)
     contrast = strip.contrast[first : last + 1]
-    return bool((contrast.min() if short else np.median(contrast)) < BLANK_CONTRAST)
+    return bool((contrast.min() if short else median(contrast)) < BLANK_CONTRAST)

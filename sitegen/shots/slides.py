@@ -116,7 +116,7 @@ def _is_camera_move(passage: Pixels, changed: int) -> bool:
 
     Slides may move as they change too, but no camera gives a background as even as theirs.
     """
-    ends = passage[[0, -1]].astype(np.float32)
+    ends = passage[[0, -1]].astype(np.int16)
     paper = np.median(ends, axis=1, keepdims=True)
     if (np.abs(ends - paper) <= PLAIN_STEP).mean(axis=1).min() > LEAST_PLAIN_SHARE:
         return False

@@ -6,6 +6,7 @@ import numpy as np
 from sitegen.records import Pixels
 
 _BLACK = 20  # Of 255. Tape's black is noisy and seldom zero.
+_SPECKS = 0.05  # The share of a black line that may be lit.
 _LIT_SHARE = 0.6
 _WIDEST = 0.36  # Of a side: a portrait video on a wide screen leaves 0.34.
 _OFF_CENTRE = 0.04
@@ -23,9 +24,9 @@ def find_borders(picture: Pixels, before: tuple[int, int]) -> tuple[int, int]:
 
 def _border(lit: np.ndarray, before: int) -> int:
     lines = len(lit)
-    if lit[0].mean() > 0.05 or lit[-1].mean() > 0.05:
+    if max(np.count_nonzero(lit[0]), np.count_nonzero(lit[-1])) > _SPECKS * lit.shape[1]:
         return 0
-    shown = np.flatnonzero(lit.mean(axis=1) > 0.05)
+    shown = np.flatnonzero(lit.mean(axis=1) > _SPECKS)
     if not len(shown):
         return before
     first, last = int(shown[0]), int(shown[-1])

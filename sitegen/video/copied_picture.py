@@ -8,6 +8,7 @@ from av.bitstream import BitStreamFilterContext
 from av.container import OutputContainer
 from av.video.stream import VideoStream
 
+from sitegen.video.clock import TIME_BASE
 from sitegen.video.h264 import slices_only
 from sitegen.video.picture import PictureForm
 
@@ -22,6 +23,7 @@ class CopiedPicture:
     def __init__(self, output: OutputContainer, copying: Copying) -> None:
         film, matrix = copying.film, copying.form.matrix
         self._output, self._extradata = output, film.codec_context.extradata
+        self._time_base = film.time_base or TIME_BASE
         self._stream = output.add_stream_from_template(film, opaque=True, time_base=film.time_base)
         # Browsers guess an unstated matrix in different ways. The new header has start codes.
         BitStreamFilterContext(f"h264_metadata=matrix_coefficients={matrix}", film, self._stream)
@@ -30,7 +32,7 @@ class CopiedPicture:
 
     def write(self, packet: "av.Packet[Any]") -> None:
         clean = av.Packet(slices_only(bytes(packet), self._extradata))
-        clean.stream, clean.time_base = self._stream, packet.time_base
+        clean.stream, clean.time_base = self._stream, self._time_base
         clean.pts, clean.dts, clean.duration = packet.pts, packet.dts, packet.duration
         clean.is_keyframe, self.is_empty = packet.is_keyframe, False
         self._output.mux_one(clean)

@@ -1,5 +1,6 @@
 """The copies that one pass writes: H.264 and AAC in MP4, the index first, with no tags."""
 
+import math
 from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -25,6 +26,9 @@ from sitegen.video.tracks import TrackChoice
 # Sound waits for the picture read beside it, which may show that the timestamps restart.
 _SOUND_WAIT_SECONDS = 1.5
 _SOUND_WAIT_PACKETS = 500
+_SOUND_TURN_SECONDS = (
+    0.5  # Packets taken together cost far less than one between each two pictures.
+)
 _LONG_LEAD_SECONDS = 2
 
 
@@ -106,7 +110,8 @@ class Copies:
         if self._sound_start is None and packet.pts is not None and not packet.is_discard:
             self._sound_start = float(packet.pts * packet.time_base)
         waiting, now = self._waiting, self._clock.end
-        waiting.append((now + _SOUND_WAIT_SECONDS, packet))
+        turn = math.ceil((now + _SOUND_WAIT_SECONDS) / _SOUND_TURN_SECONDS)
+        waiting.append((turn * _SOUND_TURN_SECONDS, packet))
         while waiting and (waiting[0][0] < now or len(waiting) > _SOUND_WAIT_PACKETS):
             due = waiting.popleft()[1]
             if now:  # Otherwise it comes long before the first picture.

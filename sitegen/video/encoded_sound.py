@@ -131,7 +131,11 @@ class _Track:
             keep_all = chosen or has_separate_channels(layout)
             target = layout if keep_all else ("mono", "stereo")[self.channels - 1]
             self._resampling = form, AudioResampler("s16", target, self._rate)
-        return [
-            piece.to_ndarray().reshape(piece.samples, -1)[:, chosen or range(self.channels)]
-            for piece in self._resampling[1].resample(frame)
-        ]
+        pieces = map(_samples_of, self._resampling[1].resample(frame))
+        return [piece[:, chosen or slice(self.channels)] for piece in pieces]
+
+
+def _samples_of(frame: AudioFrame) -> np.ndarray:
+    """(count, channels) of packed 16-bit sound, without the copying that `to_ndarray` does."""
+    shape = frame.samples, frame.layout.nb_channels
+    return np.ndarray(shape, np.int16, memoryview(frame.planes[0]))

@@ -12,6 +12,7 @@ from sitegen.records import Frames
 from sitegen.video.clock import TICKS_PER_SECOND, TIME_BASE
 from sitegen.video.combs import CombWatch
 from sitegen.video.fields import progressive
+from sitegen.video.filters import LEAST_SHARED_PIXELS
 from sitegen.video.fitting import Fitter
 from sitegen.video.opening import check_size, container_kind, undecodable
 from sitegen.video.passes import Pass
@@ -111,7 +112,8 @@ def _decoded_frames(
 ) -> Iterator[tuple[VideoFrame, int | None]]:
     """Every frame that can be decoded, with its timestamp in the file."""
     codec = job.film.codec_context
-    codec.thread_type, codec.thread_count = "AUTO", _DECODER_THREADS
+    codec.thread_type = "AUTO" if codec.width * codec.height >= LEAST_SHARED_PIXELS else "FRAME"
+    codec.thread_count = _DECODER_THREADS
     frame = stamp = None
     for packet in chain(packets, [None]):
         for frame in job.damage.decode(codec, packet):

@@ -8,7 +8,7 @@ from av.video.frame import VideoFrame
 
 from sitegen.video.clock import TIME_BASE
 
-_LEAST_SHARED_PIXELS = 1280 * 720  # Sharing out a smaller frame costs more than it saves.
+LEAST_SHARED_PIXELS = 1280 * 720  # Sharing a smaller frame among threads costs more than it saves.
 
 Filter = tuple[str, str]
 """A name, and its arguments."""
@@ -19,7 +19,7 @@ class FilterChain:
 
     def __init__(self, like: VideoFrame, filters: Sequence[Filter]) -> None:
         self._graph = graph = Graph()
-        if like.width * like.height < _LEAST_SHARED_PIXELS:
+        if like.width * like.height < LEAST_SHARED_PIXELS:
             graph.threads = 1
         source = graph.add(
             "buffer",

@@ -12,7 +12,7 @@ from av.video.reformatter import ColorRange, ColorTrc
 Size = tuple[int, int]
 
 # The matrices as ITU-T H.273 numbers them, and so as frames are tagged.
-BT709, UNTAGGED, BT470, BT601 = 1, 2, 5, 6
+BT709, BT470, BT601 = 1, 5, 6
 _KNOWN_MATRICES = {BT709, 4, BT470, BT601, 7, 9}
 LONGEST_WEB_SIDE = 4096  # Phones decode nothing wider.
 _LARGEST_SD = (1024, 576)

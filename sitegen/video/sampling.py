@@ -89,7 +89,8 @@ class Sampler:
         return [batch]
 
     def _miniatures(self, planes: list[np.ndarray]) -> Pixels:
-        halved = cv2.resize(np.vstack(planes), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        tall = np.concatenate(planes)
+        halved = cv2.resize(tall, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
         stack = halved.reshape(len(planes), -1, halved.shape[1])
         turns = self._look.orientation.quarter_turns
         return np.ascontiguousarray(np.rot90(stack, turns, axes=(1, 2)), np.uint8)
