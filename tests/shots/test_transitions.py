@@ -5,10 +5,13 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from sitegen.shots.joining import Change, join
+from sitegen.shots.strip import make_strip
 from tests.shots.footage import (
     BLACK,
     RATE,
     WHITE,
+    batches,
     blend,
     boundaries,
     filmed,
@@ -210,3 +213,12 @@ def test_a_splice_is_no_cut():
     luma = shot(0, 4)
     luma[50] = np.roll(luma[50], 5, axis=0) * 0.8
     assert boundaries(luma) == []
+
+
+@pytest.mark.parametrize(
+    ("cuts", "expected"), [([3.0], [(3, 3)]), ([2.4, 2.8, 3.2, 3.6], [(2, 4)])]
+)
+def test_a_change_that_both_detectors_find_is_counted_once(cuts, expected):
+    strip = make_strip(next(batches(shot(0, 6), size=6 * RATE)))
+    changes = join(strip, [Change(2, 4), *(Change(time, time) for time in cuts)])
+    assert [(change.start, change.end) for change in changes] == expected

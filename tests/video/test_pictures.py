@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 import pytest
 from av.bitstream import BitStreamFilterContext
+from av.video.frame import PictureType
 from av.video.reformatter import ColorRange
 
 from sitegen.video.borders import find_borders
@@ -211,6 +212,14 @@ def test_a_shot_of_three_frames_has_a_sample_and_a_blended_frame_is_not_it(tmp_p
     pictures = [scene(0)] * 16 + [blend] + [scene(1)] * 3 + [scene(2)] * 16
     times = [sample.time for sample in read(write_video(tmp_path / "a.mp4", pictures)).samples]
     assert [time for time in times if 0.63 < time < 0.79] in ([0.72], [0.76])
+
+
+def test_no_sample_is_a_b_frame_which_is_decoded_in_haste(tmp_path):
+    pictures = (np.roll(scene(0), index, axis=1) for index in range(75))
+    path = write_video(tmp_path / "a.mp4", pictures, options={"x264-params": "b-adapt=0"})
+    b_frames = {round(25 * f.time) for f in played(path) if f.pict_type == PictureType.B}
+    assert len(b_frames) > 40
+    assert not b_frames & {round(25 * sample.time) for sample in read(path).samples}
 
 
 @pytest.mark.parametrize(("time", "shot"), [(0, 0), (0.99, 0), (1, 1), (2.5, 2), (99, 2)])

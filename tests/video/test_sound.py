@@ -47,6 +47,15 @@ def test_of_several_languages_the_default_is_kept(tmp_path):
     )
 
 
+def test_a_note_in_place_of_a_language_is_not_published(tmp_path):
+    def label(output):
+        output.streams.audio[1].metadata["language"] = "the witness's own voice"
+
+    tracks = [tone(1, hertz) for hertz in (300, 500)]
+    outcome = read(write_video(tmp_path / "a.mkv", still_shots(1), tracks, prepare=label))
+    assert outcome.warnings == ("The copy has sound track 1; it leaves out track 2.",)
+
+
 def test_the_dialogue_of_surround_sound_reaches_both_speakers(tmp_path):
     surround = np.zeros((48_000, 6))
     surround[:, 2] = tone(1, 500)

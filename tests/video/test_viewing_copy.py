@@ -68,6 +68,16 @@ def test_messages_inside_the_picture_stream_are_left_behind(tmp_path, name):
     assert content(copy, "video") == content(path, "video")
 
 
+def test_closed_captions_do_not_pass_through_the_encoder(tmp_path):
+    """They would give away the words of a withheld passage."""
+    path = write_video(tmp_path / "a.h264", still_shots(1))
+    captions = b"\xb5\x00\x31GA94\x03\x41\xff\xfcHI\xff"  # ATSC A/53, with two letters.
+    message, first_picture = b"\0\0\1\6\4%c%s\x80" % (len(captions), captions), b"\0\0\1\x65"
+    path.write_bytes(path.read_bytes().replace(first_picture, message + first_picture))
+    assert played(path)[0].side_data.get("A53_CC")
+    assert b"GA94" not in read(path).copy.read_bytes()
+
+
 @pytest.mark.parametrize("name", ["a.mp4", "a.ts"])
 def test_a_note_inside_the_sound_is_left_behind(tmp_path, name):
     path = write_video(tmp_path / name, still_shots(1), [tone(1)])
