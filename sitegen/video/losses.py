@@ -34,13 +34,13 @@ def ends_mid_packet(film: VideoStream) -> bool:
     """The one sign that a TS or a VOB was cut short, since neither states its length."""
     container = film.container
     assert isinstance(container, InputContainer)
-    path, kind = Path(container.name), container_kind(film)
+    path, kind, length = Path(container.name), container_kind(film), container.size or 0
     if kind == "mpeg" and path.suffix.lower() == ".vob":
-        return container.size % _DVD_PACK_BYTES > 0
+        return length % _DVD_PACK_BYTES > 0
     if kind != "mpegts":
         return False
     with path.open("rb") as file:
-        file.seek(max(0, container.size - max(_TS_PACKET_BYTES)))
+        file.seek(max(0, length - max(_TS_PACKET_BYTES)))
         tail = file.read()
     is_padded = not any(tail)
     return not (is_padded or any(tail[-size:][0] == _TS_SYNC for size in _TS_PACKET_BYTES))
