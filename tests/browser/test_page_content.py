@@ -123,6 +123,12 @@ def test_chapters_head_the_grid_while_there_is_room(new_page, tmp_path, axe, scr
     expect(page.locator("#grid h3")).to_have_count(0)
 
 
+def test_printed_chapters_begin_on_the_first_page(page, tmp_path):
+    chapters = tuple(Chapter(start, start + 4) for start in range(0, 28, 4))
+    page.goto(publish(made_up_summary(14, default_level=0, chapters=chapters), tmp_path))
+    assert page.pdf(page_ranges="1").count(b"/Subtype /Image") >= 8
+
+
 def test_with_scripts_off_the_same_chapters_head_the_same_pictures(new_page, tmp_path):
     address = publish(tape_summary(chapters=CHAPTERS), tmp_path, thumbnails=False)
     found = []
