@@ -98,3 +98,10 @@ def test_no_two_tracks_have_one_label_and_recognised_speech_says_so(parsed):
         *("it", "it, for the deaf", "it, foreign speech only", "it (2)"),
         *("it, automatic", "Subtitles"),
     ]
+
+
+def test_no_field_of_the_catalogue_reaches_a_viewer_as_markup(parsed):
+    link = "<a href='x'>y</a>"
+    manifest = parsed(replace(HARBOUR, details=Details(creator=link, rights=link)))
+    for entry in (*manifest["metadata"], manifest["requiredStatement"]):
+        assert entry["value"] == {"none": ["<span>&lt;a href='x'&gt;y&lt;/a&gt;</span>"]}

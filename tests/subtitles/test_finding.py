@@ -103,3 +103,9 @@ def test_finding_imports_nothing_heavy():
     code = "import sys, sitegen.subtitles.reading; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"av", "numpy", "pysubs2", "langcodes", "chardet"} & set(modules)
+
+
+def test_videos_whose_names_differ_only_in_case_do_not_share_a_file(tmp_path):
+    write(tmp_path, "reel.mp4", "REEL.mov", "REEL.srt")
+    assert found_for(tmp_path / "REEL.mov") == (["REEL.srt"], [])
+    assert found_for(tmp_path / "reel.mp4") == ([], [])
