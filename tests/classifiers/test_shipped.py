@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -97,6 +98,16 @@ CASES = {
 @pytest.mark.parametrize(("picture", "reason"), CASES.values(), ids=CASES)
 def test_junk_goes_with_its_reason_and_content_stays(picture, reason):
     assert verdict_on(sample(picture)).reason == reason
+
+
+@pytest.mark.parametrize(("probability", "removed"), [(0.4, False), (0.65, False), (0.75, True)])
+def test_a_picture_goes_only_if_the_network_is_well_over_half_sure(probability, removed):
+    output = np.zeros_like(SHIPPED.network.output)
+    reasons = output.shape[1] - 1
+    output[-1] = np.log([1 - probability, *[probability / reasons] * reasons])
+    verdict = verdict_on(sample(TEMPLE), replace(SHIPPED.network, output=output))
+    assert verdict.junk_probability == pytest.approx(probability)
+    assert (verdict.reason is not None) == removed
 
 
 def test_a_subject_in_the_middle_is_more_informative_than_one_at_the_edge():

@@ -104,7 +104,7 @@ def test_a_removed_span_goes_to_the_nearest_survivor(time, edges, border, own_sp
 
 
 @either_way
-def test_a_video_of_nothing_but_junk_keeps_its_most_doubtful_frame_and_says_so(as_published):
+def test_a_video_of_nothing_but_junk_keeps_its_least_certain_frame_and_says_so(as_published):
     verdicts = [(1, Reason.BLACK, 1.0), (3, Reason.BARS, 0.9), (5, Reason.BLACK, 1.0)]
     frames = [frame(time, reason=reason, junk=junk) for time, reason, junk in verdicts]
     levels = arrange(frames, shots_between(0, 2, 4, 6), as_published)

@@ -51,15 +51,28 @@ def test_a_change_of_borders_starts_a_chapter():
     assert starts(frames, shots) == [0, 125]
 
 
-@pytest.mark.parametrize("fade", [150, 155])
-def test_a_fade_settles_where_a_doubtful_shot_belongs(fade):
+def with_a_doubtful_shot():
+    """Two programmes, and from 150 to 155 s a picture that is as like the one as the other."""
     frames, shots = tape((1, 30), (3, 1), (2, 30))
     pair = frames[29], frames[31]
     between = {
         name: sum(getattr(each, name) for each in pair) / 2 for name in ("embedding", "pictorial")
     }
     frames[30] = replace(frames[30], **between)
-    assert starts(frames, shots, [Transition(fade - 1, fade + 1)]) == [0, fade]
+    return frames, shots
+
+
+@pytest.mark.parametrize("fade", [150, 155])
+def test_a_fade_settles_where_a_doubtful_shot_belongs(fade):
+    assert starts(*with_a_doubtful_shot(), [Transition(fade - 1, fade + 1)]) == [0, fade]
+
+
+@pytest.mark.parametrize(("cut", "long_shot"), [(150, Shot(150, 160)), (155, Shot(145, 155))])
+def test_a_chapter_starts_at_a_cut_rather_than_inside_a_shot(cut, long_shot):
+    frames, shots = with_a_doubtful_shot()
+    first = int(long_shot.start // 5)
+    shots[first : first + 2] = [long_shot]
+    assert starts(frames, shots) == [0, cut]
 
 
 def test_a_few_title_cards_are_no_chapter_though_as_many_odd_pictures_are():

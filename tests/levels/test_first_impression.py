@@ -9,7 +9,7 @@ import pytest
 from sitegen.pipeline import describe, summarise_part
 from sitegen.postprocess.default_level import MOST_SHOWN
 from sitegen.postprocess.levels import arrange
-from sitegen.records import Analysis, Candidate, Sample, Transition
+from sitegen.records import Analysis, Candidate, Sample, Transition, Verdict
 from sitegen.settings import AnalysisSettings
 from sitegen.summary import Source
 from sitegen.video.reading import Reading
@@ -62,6 +62,14 @@ def test_each_slide_is_shown_once(paper, ink):
     assert len(summary.highlights) == (3 if paper > 10 else 1)
 
 
+@pytest.mark.parametrize(("seconds", "count"), [(0.5, 1), (2, 3)])
+def test_slides_are_told_apart_only_if_there_is_time_to_read_them(seconds, count):
+    frames, shots = film([1, 1, 1], [seconds] * 3)
+    cards = (np.full((48, 64), level, np.uint8) for level in (0, 100, 200))
+    levels = arrange([replace(frame, card=next(cards)) for frame in frames], shots, False)
+    assert len(shown(levels)) == count
+
+
 def test_rolling_credits_are_one_card():
     credits = slide("Cast", *(f"Part number {n} by someone" for n in range(6)))
     assert len(shown(summary_of([np.roll(credits, -3 * n, 0) for n in range(5)], cuts=False))) == 1
@@ -82,6 +90,13 @@ def test_the_title_is_shown_though_the_page_is_full():
     assert not title_is_shown()
     frames[0] = replace(frames[0], card=described([TITLE])[0].card)
     assert title_is_shown()
+
+
+@pytest.mark.parametrize("best", [0, 1])
+def test_of_like_pictures_the_poster_has_most_of_interest_in_its_middle(best):
+    frames, shots = film([1, 1])
+    frames[best] = replace(frames[best], verdict=Verdict(None, 0, informativeness=0.9))
+    assert arrange(frames, shots, False).highlights[0] == best
 
 
 def test_the_poster_is_typical():

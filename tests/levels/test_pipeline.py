@@ -16,6 +16,7 @@ from tests.classifiers.test_shipped import SHIPPED
 from tests.classifiers.test_snow import under_bars
 from tests.clips import scene, still_shots, write_video
 from tests.levels.frames import film
+from tests.levels.test_chapters import with_a_doubtful_shot
 
 DEFAULTS = AnalysisSettings()
 
@@ -83,11 +84,7 @@ def test_a_part_without_a_keyframe_gets_one_in_its_middle():
 
 
 def test_fades_reach_the_chapters():
-    frames, shots = film([1] * 30 + [3] + [2] * 30, [5.0] * 61, noise=0.6)
-    pair = frames[29], frames[31]
-    mixed = {n: sum(getattr(each, n) for each in pair) / 2 for n in ("embedding", "pictorial")}
-    frames[30] = replace(frames[30], **mixed)
-    reading = reading_of(frames, shots)
+    reading = reading_of(*with_a_doubtful_shot())
     for fade in (150, 155):
         changes = tuple(
             Transition(fade - 1, fade + 1) if cut.start == fade else cut
