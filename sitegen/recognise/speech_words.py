@@ -20,7 +20,8 @@ from sitegen.recognise.speech_cues import Word
 from sitegen.recognise.speech_timing import place_words, without_words
 from sitegen.recognise.speech_voice import FRAME_SECONDS, RATE, Sound, windows
 
-_BATCH = 6  # Each window takes about 60 MB while the small model decodes it.
+_BATCH = 4  # Windows decoded together, which is quicker but takes more memory.
+_BEAMS = 5
 _END_SECONDS = 1  # Of silence, by which Whisper knows that the words are over.
 _LANGUAGE_STRIDE = 5  # A fifth of the encoder's frames tell the language as well as all do.
 # Whisper's own limits for a transcript's mean log probability, and for how well it compresses.
@@ -31,13 +32,12 @@ _WHISPER_CODES = {"nb": "no", "jv": "jw", "fil": "tl", "cmn": "zh"}
 @dataclass(frozen=True)
 class _Effort:
     seconds: int
-    beams: int
     least_confidence: float
 
 
 # Whisper was trained on windows of 30 s, but its cost grows faster than their length.
-_QUICK = _Effort(seconds=16, beams=1, least_confidence=0.2)
-_CAREFUL = _Effort(seconds=30, beams=5, least_confidence=0.4)
+_QUICK = _Effort(seconds=16, least_confidence=0.2)
+_CAREFUL = _Effort(seconds=30, least_confidence=0.4)
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ class Transcriber:
         return code
 
     def words(self, sound: Sound, language: str, progress: Callable[[float], None]) -> list[Word]:
-        """The clear voice is heard quickly. Any that gave no words is then heard with care.
+        """The clear voice is heard quickly. Any that gave no words is then heard in full windows.
 
         That is the faint voice, and any sentence that Whisper skipped or stuck on.
         """
@@ -100,7 +100,7 @@ class Transcriber:
         trials = self._in_each_language(encoded, usual) if parts and not language else encoded
         readings: list[_Reading] = []
         for first in range(0, len(trials), _BATCH):
-            readings += self._decode(trials[first : first + _BATCH], effort)
+            readings += self._decode(trials[first : first + _BATCH])
             progress(0.6 + 0.3 * len(readings) / len(trials))
         for done, part in enumerate(parts, 1):
             rivals = (each for each in readings if each.window.sound is part)
@@ -136,12 +136,12 @@ class Transcriber:
             for language in dict.fromkeys([usual, own])
         ]
 
-    def _decode(self, batch: Sequence[_Window], effort: _Effort) -> Iterator[_Reading]:
+    def _decode(self, batch: Sequence[_Window]) -> Iterator[_Reading]:
         tokenizers = [self._tokenizer(window) for window in batch]
         results = self._model.model.generate(
             _stacked([window.encoded for window in batch]),
             [[*each.sot_sequence, each.no_timestamps] for each in tokenizers],
-            beam_size=effort.beams,
+            beam_size=_BEAMS,
             suppress_tokens=get_suppressed_tokens(tokenizers[0], [-1]),  # "[music]", "♪" and so on
             return_scores=True,
             return_no_speech_prob=True,

@@ -128,7 +128,7 @@ def test_another_language_is_detected_and_not_translated(listener, tmp_path):
 def test_what_the_quick_hearing_misses_is_heard_again(listener, tmp_path, monkeypatch):
     from sitegen.recognise import speech_words
 
-    monkeypatch.setattr(speech_words, "_QUICK", speech_words._Effort(16, 1, least_confidence=1))
+    monkeypatch.setattr(speech_words, "_QUICK", speech_words._Effort(16, least_confidence=1))
     video, duration = tape(tmp_path / "a.mp4", recording("english"))
     assert is_about(said(listener.hear(video, 0, duration, "en", quietly)), ENGLISH)
 
