@@ -82,6 +82,9 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
     _add_serve_arguments(commands.add_parser("serve", help="preview a site on this machine"))
     _add_share_arguments(commands.add_parser("share", help="put one video's page in one file"))
     _add_train_arguments(commands.add_parser("train", help="retrain a classifier on your pictures"))
+    _add_vocabulary_arguments(
+        commands.add_parser("vocabulary", help="make a table of words to find pictures by")
+    )
     if words and words[0] not in commands.choices and Path(words[0]).exists():
         parser.exit(2, f"error: a command is missing. Try `sitegen build {shlex.join(words)}`.\n")
     return parser.parse_args(words)
@@ -247,4 +250,30 @@ def _add_train_arguments(parser: argparse.ArgumentParser) -> None:
         required=True,
         metavar="WEIGHTS",
         help="the folder to write, for `sitegen build --weights`",
+    )
+
+
+def _add_vocabulary_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "words",
+        type=Path,
+        nargs="?",
+        metavar="WORDS",
+        help="a text file in any language, with a word or a pair on each line, the commonest "
+        "first (default: English)",
+    )
+    add(
+        "-o",
+        "--output",
+        type=Path,
+        required=True,
+        metavar="FILE",
+        help="the table to write, for `sitegen build --vocabulary`",
+    )
+    add(
+        "--picture-model",
+        default=PICTURE_MODEL,
+        metavar="NAME",
+        help="a name or a folder (default: %(default)s)",
     )

@@ -33,6 +33,7 @@ def main(words: Sequence[str] | None = None) -> int:
         "serve": _serve,
         "share": _share,
         "train": _train,
+        "vocabulary": _vocabulary,
     }
     try:
         return commands[arguments.command](arguments)
@@ -124,6 +125,28 @@ def _share(arguments: Namespace) -> int:
         )
     say(f"Wrote {shared.size / 1e6:.1f} MB.")
     print(target)
+    return 0
+
+
+def _vocabulary(arguments: Namespace) -> int:
+    from sitegen.recognise.vocabulary_words import ENGLISH_WORDS, read_word_list
+
+    words = read_word_list(arguments.words or ENGLISH_WORDS)
+    try:
+        from sitegen.recognise.vocabulary_making import make_vocabulary
+    except ImportError as error:
+        raise SitegenError(
+            f"sitegen vocabulary needs {error.name}. Install sitegen with its extra: "
+            "keyframe-sitegen[recognise]."
+        ) from error
+    with closing(ProgressDisplay()) as display:
+        make_vocabulary(
+            words,
+            arguments.picture_model,
+            arguments.output,
+            lambda fraction: display.show(Progress(Stage.TRAINING, fraction)),
+        )
+    print(arguments.output)
     return 0
 
 

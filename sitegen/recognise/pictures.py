@@ -9,7 +9,7 @@ import transformers
 from PIL import Image
 
 from sitegen.errors import SitegenError
-from sitegen.recognise.pictures_model import hastened, loading
+from sitegen.recognise.pictures_model import device, loading
 from sitegen.recognise.vocabulary import Vocabulary, as_bytes, as_vectors, unit
 
 # The cosine between two looks at the specimen. Other models' vectors share no axes.
@@ -24,7 +24,7 @@ class Viewer:
         self._model = model
         with loading(model):
             tower = transformers.SiglipVisionModel.from_pretrained(model, dtype=torch.float32)
-        self._tower = hastened(tower)
+        self._tower = tower.to(device()).requires_grad_(False)
 
     def look(self, images: Sequence[Path], progress: Callable[[float], None]) -> list[bytes]:
         """Each image's vector, as signed bytes."""
@@ -59,7 +59,6 @@ class Viewer:
             "with `sitegen vocabulary --picture-model`, and give it as --vocabulary."
         )
 
-    @torch.inference_mode()
     def _look_at(self, picture: Image.Image) -> bytes:
         # As in SigLIP's training: squeezed to a square, with values from -1 to 1.
         side = self._tower.config.image_size

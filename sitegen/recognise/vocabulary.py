@@ -2,7 +2,7 @@
 
 A static site has no text model. So each word has a vector, fitted beforehand such that the sum
 over a phrase's words points where the model would put the whole phrase. The pages' scripts follow
-`read`, `aim` and `closest`.
+`read`, `aim`, `least_best` and `closest`.
 """
 
 import math
@@ -23,6 +23,16 @@ FORMAT = 1
 ENGLISH = Path(__file__).with_name("english.npz")
 LONGEST_TERM = 2
 """In words."""
+NEAR_BEST = 0.55
+"""A picture is shown if its score is at least this share of the best."""
+STRICTNESS = (1.0, 0.97, 0.88, 0.76, 0.7)
+"""By the query's number of terms. One names what must be there; more describe, and a picture that
+fits most of a description is worth showing."""
+_CHANCE = 0.4
+_BEST_RIVALS = 10
+_LEAST_FIT = 0.15  # Lest a picture of nothing, which fits no rival, be close to everything.
+_PICTURES_AT_ONCE = 2000
+_STORED = 31  # Six bits a number, which is all that the pages keep.
 
 Vectors = NDArray[np.float32]
 
@@ -36,19 +46,30 @@ class Vocabulary:
     ignored: frozenset[str]
     """Words such as "the", which count as neither known nor unknown."""
     vectors: Vectors
-    """(rows, dimensions). A vector's length is its word's weight."""
+    """(rows, dimensions), the commonest word first. A vector's length is its word's weight."""
     visible: NDArray[np.bool_]
-    """(rows,). A query must hold such a word: the others, such as "very old", only qualify."""
+    """(rows,). A query must hold such a word: the others, such as "freedom", only qualify."""
     projection: Vectors
     """(the model's dimensions, dimensions), from a look to the words' space."""
+    rivals: Vectors | None = None
+    """(any number, dimensions). The aims of common words and phrases, to compare a query with."""
     model: str = ""
-    language: str = "en"
     specimen: bytes = b""
     """The model's look at a drawn picture, by which it is known under any name."""
 
     def place(self, looks: Sequence[bytes]) -> Vectors:
-        """(looks, dimensions). A picture's score is its row times the query's aim."""
-        return unit(unit(as_vectors(looks, len(self.projection))) @ self.projection)
+        """(looks, dimensions). A picture's score is its row times the query's aim.
+
+        A query scores 1 where it fits the picture as well as the picture's best rivals do. Cosines
+        alone would favour plain pictures of one thing, which are close to many words.
+        """
+        places = unit(as_vectors(looks, len(self.projection)) @ self.projection)
+        if self.rivals is not None:
+            for first in range(0, len(places), _PICTURES_AT_ONCE):
+                some = places[first : first + _PICTURES_AT_ONCE]
+                best = np.partition(some @ self.rivals.T, -_BEST_RIVALS)[:, -_BEST_RIVALS:]
+                some /= np.maximum(best.mean(1, keepdims=True), _LEAST_FIT)
+        return places
 
     def read(self, query: str) -> list[int]:
         """The rows of a query's terms, or none if it does not describe a picture."""
@@ -68,15 +89,28 @@ class Vocabulary:
         return unit(self.vectors[sorted(set(rows))].sum(0))
 
     def floor(self, pictures: int) -> float:
-        """The least score that is shown. Among more pictures, more come close by chance."""
-        return 0.15 + 0.02 * math.log10(max(pictures, 1))
+        """The best of many chance scores grows as the root of their number's logarithm."""
+        return round(_CHANCE * math.sqrt(math.log(2 * max(pictures, 20))), 3)
+
+    def doubts(self) -> Vectors:
+        """(rows,). A rare word needs a closer match: more pictures hold a woman than a giraffe."""
+        return np.asarray(0.55 + 0.05 * np.log1p(np.arange(len(self.vectors))), np.float32)
+
+    def least_best(self, rows: Sequence[int], pictures: int) -> float:
+        """What the best score must reach for any picture to be shown."""
+        terms = sorted(set(rows))
+        strictness = STRICTNESS[: len(terms)][-1]
+        return self.floor(pictures) * strictness * float(self.doubts()[terms].mean())
 
     def closest(self, query: str, places: Vectors) -> list[tuple[int, float]]:
         """The pictures to show, best first, each as its index in `places` and its score."""
         if not (rows := self.read(query)):
             return []
         scores = places @ self.aim(rows)
-        shown = np.flatnonzero(scores >= self.floor(len(places)))
+        best = scores.max(initial=0)
+        if best < self.least_best(rows, len(places)):
+            return []
+        shown = np.flatnonzero(scores >= NEAR_BEST * best)
         return sorted(((int(at), float(scores[at])) for at in shown), key=lambda hit: -hit[1])
 
 
@@ -85,10 +119,10 @@ def unit(vectors: Vectors) -> Vectors:
     return np.asarray(vectors / np.maximum(lengths, 1e-12), np.float32)
 
 
-def as_bytes(vectors: Vectors) -> NDArray[np.int8]:
-    """Each vector scaled to fill the range of a signed byte."""
+def as_bytes(vectors: Vectors, most: int = 127) -> NDArray[np.int8]:
+    """Each vector scaled to whole numbers from -most to most."""
     largest = np.abs(vectors).max(-1, keepdims=True)
-    return np.asarray(np.rint(vectors * 127 / np.maximum(largest, 1e-12)), np.int8)
+    return np.asarray(np.rint(vectors * most / np.maximum(largest, 1e-12)), np.int8)
 
 
 def as_vectors(looks: Sequence[bytes], dimensions: int) -> Vectors:
@@ -110,12 +144,12 @@ def save_vocabulary(vocabulary: Vocabulary, path: Path) -> None:
             terms=_packed(list(vocabulary.terms)),
             rows=np.array(list(vocabulary.terms.values()), np.int32),
             ignored=_packed(sorted(vocabulary.ignored)),
-            directions=as_bytes(vocabulary.vectors),
+            directions=as_bytes(vocabulary.vectors, _STORED),
             weights=np.linalg.norm(vocabulary.vectors, axis=1),
             visible=vocabulary.visible,
             projection=vocabulary.projection.astype(np.float16),
+            rivals=[] if vocabulary.rivals is None else as_bytes(vocabulary.rivals, _STORED),
             model=vocabulary.model,
-            language=vocabulary.language,
             specimen=np.frombuffer(vocabulary.specimen, np.uint8),
         )
     partial.replace(path)
@@ -136,8 +170,10 @@ def load_vocabulary(path: Path | None) -> Vocabulary:
                 vectors=directions * arrays["weights"][:, None],
                 visible=arrays["visible"],
                 projection=arrays["projection"].astype(np.float32),
+                rivals=unit(rivals)
+                if (rivals := arrays["rivals"].astype(np.float32)).size
+                else None,
                 model=str(arrays["model"]),
-                language=str(arrays["language"]),
                 specimen=arrays["specimen"].tobytes(),
             )
     except OSError as error:

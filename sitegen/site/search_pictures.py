@@ -13,7 +13,14 @@ from urllib.parse import quote
 import msgspec
 import numpy as np
 
-from sitegen.recognise.vocabulary import LONGEST_TERM, Vectors, Vocabulary, load_vocabulary
+from sitegen.recognise.vocabulary import (
+    LONGEST_TERM,
+    NEAR_BEST,
+    STRICTNESS,
+    Vectors,
+    Vocabulary,
+    load_vocabulary,
+)
 from sitegen.settings import SiteSettings
 from sitegen.site.collection_files import DataFiles, packed
 from sitegen.site.gaps import find_gaps, trimmed_spans
@@ -33,13 +40,17 @@ def write_vocabulary(site_folder: Path, site: SiteSettings) -> None:
     """Write what static/search/vocabulary.js reads."""
     vocabulary, version = _vocabulary(site)
     files = DataFiles(site_folder / VOCABULARY_FOLDER)
-    rows = zip(written(turned(vocabulary.vectors)), vocabulary.visible.tolist(), strict=True)
+    doubts = [round(doubt, 3) for doubt in vocabulary.doubts().tolist()]
+    rows = zip(
+        written(turned(vocabulary.vectors)), vocabulary.visible.tolist(), doubts, strict=True
+    )
     files.write_evenly("vectors", list(rows), WORDS_IN_A_FILE)
     index = {
         "version": version,
         "firsts": files.write_sorted("terms", vocabulary.terms, TERMS_BYTES),
         "ignored": sorted(vocabulary.ignored),
         "longestTerm": LONGEST_TERM,
+        "strictness": STRICTNESS,
         "wordsInAFile": WORDS_IN_A_FILE,
     }
     files.write("index", index)
@@ -84,7 +95,11 @@ def write_picture_index(
         video = videos[number]
         files.depend_on(msgspec.json.encode((video.keyframes, video.removed, video.withheld)))
     return {
-        "pictures": {"looksInAFile": LOOKS_IN_A_FILE, "floor": vocabulary.floor(len(places))},
+        "pictures": {
+            "looksInAFile": LOOKS_IN_A_FILE,
+            "floor": vocabulary.floor(len(places)),
+            "nearBest": NEAR_BEST,
+        },
         "vocabulary": {"folder": way_up + VOCABULARY_FOLDER, "version": version},
     }
 

@@ -52,14 +52,14 @@ async function sketchedNear(vector, { sizes, centres, lengths, scales }, count) 
 }
 
 /**
- * The closest pictures that reach the floor, best first, and whether a further step might find
- * more. Those that the filters allow are chosen apart from the rest, of which a few are kept to
- * tell what other filters would leave.
+ * The closest pictures, best first, and whether a further step might find more. Given a floor, they
+ * are those near the best, or none if the best is below it. Those that the filters allow are chosen
+ * apart from the rest, of which a few are kept to tell what other filters would leave.
  * @param {Float32Array} vector
  * @param {{allows: (video: number) => boolean, steps: number, floor?: number, scoreOf?: typeof dot}} options
  * @returns {Promise<{found: Found[], mayBeMore: boolean}>}
  */
-export async function closestTo(vector, { allows, steps, floor = -Infinity, scoreOf = dot }) {
+export async function closestTo(vector, { allows, steps, floor, scoreOf = dot }) {
   const [{ order, counts }, { all, cells }] = await Promise.all([load("pictures"), load("pictures-top")]);
   const reach = FURTHER ** Math.min(steps, MOST_STEPS);
   const firsts = [0, ...unpack(counts)];
@@ -91,6 +91,8 @@ export async function closestTo(vector, { allows, steps, floor = -Infinity, scor
       ({ number, score: scoreOf(vector, (await loadLook(video, picture))[3]) })));
   }
   const most = MOST_FOUND * reach;
-  const [ours, others] = choose(scored.filter(({ score }) => score >= floor), most, most);
+  const best = scored.reduce((highest, { score }) => Math.max(highest, score), 0);
+  const least = floor === undefined ? -Infinity : best < floor ? Infinity : settings.pictures.nearBest * best;
+  const [ours, others] = choose(scored.filter(({ score }) => score >= least), most, most);
   return { found: [...ours, ...others], mayBeMore: steps < MOST_STEPS && (!missesNone || ours.length === most) };
 }

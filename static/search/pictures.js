@@ -34,11 +34,12 @@ async function picturesOf(question, allows) {
   // A video's folder that is copied out has no vocabulary, but its text can still be searched.
   const meaning = settings.vocabulary && await meaningOf(question.q).catch(() => undefined);
   if (!meaning) return onlyNote("no_vocabulary");
-  const { vector, unknown } = meaning;
+  const { vector, strictness, unknown } = meaning;
   const leftOut = unknown.length && say("unknown_words", { words: unknown.join(", ") });
   // Beside a list of what was said or written, it need not be explained that a name is no picture.
   if (!vector) return { groups: [], notes: ({ length }) => [!length && leftOut] };
-  const { found, mayBeMore } = await closestTo(vector, { allows, steps: stepsOf(question), floor: settings.pictures.floor });
+  const floor = settings.pictures.floor * strictness;
+  const { found, mayBeMore } = await closestTo(vector, { allows, steps: stepsOf(question), floor });
   const wantsPictures = ["", "seen"].includes(question.in);
   return {
     groups: asGroups(found, !unknown.length),

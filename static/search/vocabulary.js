@@ -1,4 +1,4 @@
-// A query's words as a vector, by the rule of `read` and `aim` in recognise/vocabulary.py.
+// A query's words as a vector, by the rule of `read`, `aim` and `least_best` in recognise/vocabulary.py.
 
 import { findSorted, load, settings } from "./data.js";
 import { readVector } from "./looks.js";
@@ -23,8 +23,8 @@ async function readTerms(query, { firsts, ignored, longestTerm }) {
 }
 
 /**
- * It has no vector if the words do not describe a picture.
- * @returns {Promise<{vector?: Float32Array, unknown: string[]}>}
+ * It has no vector if the words do not describe a picture. `strictness` scales the site's floor.
+ * @returns {Promise<{vector?: Float32Array, strictness?: number, unknown: string[]}>}
  */
 export async function meaningOf(query) {
   const source = settings.vocabulary;
@@ -40,5 +40,7 @@ export async function meaningOf(query) {
   const sum = known.map(([written]) => readVector(written))
     .reduce((total, vector) => total.map((value, axis) => value + vector[axis]));
   const length = Math.hypot(...sum);
-  return { vector: sum.map((value) => value / length), unknown };
+  const doubt = known.reduce((total, [, , each]) => total + each, 0) / known.length;
+  const strictness = index.strictness.slice(0, known.length).at(-1) * doubt;
+  return { vector: sum.map((value) => value / length), strictness, unknown };
 }

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 import pytest
 from playwright.sync_api import expect
 
+from sitegen.recognise.vocabulary import NEAR_BEST
 from sitegen.site import search_pictures
 from sitegen.site.sharing import share
 from sitegen.summary import Cue, Details, ScreenText, Subtitles, write_summary
@@ -149,7 +150,7 @@ def test_the_script_scores_as_the_vocabulary_does(page, tmp_path):
             query,
         )
         expected = dict(VOCABULARY.closest(query, places))
-        doubtful = VOCABULARY.floor(len(places)) + 0.01
+        doubtful = NEAR_BEST * max(expected.values(), default=0) + 0.01
         scores = {
             picture: score for picture, score in scores if picture in expected or score > doubtful
         }
