@@ -176,10 +176,10 @@ def test_a_large_archive_is_searched_by_its_cells(page, large):
     address, reels = large
     page.goto(address)
     assert found(page, "parrot") == ["old 0 seen", "old 10 seen"]
-    shown = found(page, "crowd")
+    shown = found(page, "car")
     assert len(shown) == 20
     for name, start, _ in map(str.split, shown):
-        assert VOCABULARY.closest("crowd", VOCABULARY.place([reels[name].looks[int(start) // 10]]))
+        assert VOCABULARY.closest("car", VOCABULARY.place([reels[name].looks[int(start) // 10]]))
     expect(page.get_by_role("status")).to_contain_text("30 close pictures")
     page.get_by_role("link", name="Look further").click()
     expect(page.get_by_role("status")).to_contain_text("90 close pictures")
