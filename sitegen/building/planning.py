@@ -7,6 +7,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from sitegen.building.addresses import Addresses
+from sitegen.building.adoption import with_hides_checked
 from sitegen.building.amending import amend
 from sitegen.building.gate import guarded
 from sitegen.building.items import Rules, decide
@@ -58,7 +59,8 @@ def make_plan(survey: Survey) -> Plan:
     rows = place_corrections(sheets.corrections, videos, items)
     for key, step in steps.items():
         duration = partial(_duration, step.video, survey)
-        steps[key] = _attempt(step, amend, rows.rows[key], rows.disputes[key], sheets, duration)
+        step = _attempt(step, amend, rows.rows[key], rows.disputes[key], sheets, duration)
+        steps[key] = _attempt(step, with_hides_checked, ledger)
     return Plan(
         tuple(steps.values()),
         (*_other_project(survey), *sheets.doubts, *entries.doubts, *rows.doubts),

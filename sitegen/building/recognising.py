@@ -7,7 +7,8 @@ of a withheld passage or a hidden picture.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from sitegen.building.drafting import NEEDS_MASTER, Drafted, Drafter
+from sitegen.building.drafting import Drafted, Drafter
+from sitegen.building.jobs import NEEDS_MASTER
 from sitegen.building.publishing import Publisher
 from sitegen.building.report import Kind, OnProgress, Outcome, Progress, Stage
 from sitegen.building.survey import Survey
@@ -36,7 +37,7 @@ class Recogniser:
             except Exception as error:
                 yield _failed(kind, drafter, item, error)
         # A model that is missing is one failure, not one for each video.
-        for _, failure in self._do([self._loading(kind)] * bool(jobs), Stage.LOADING):
+        for _, failure in self._do([self._loading(kind)] if jobs else [], Stage.LOADING):
             if failure:
                 yield Outcome(Kind.FAILED, text=failure)
                 return
@@ -81,7 +82,7 @@ class Recogniser:
 
 
 def _draft(drafter: Drafter, item: Item) -> Drafted:
-    return drafter.draft([(item, drafter.planned(item))])
+    return drafter.draft([drafter.inputs(item)])
 
 
 def _failed(kind: Recognition, drafter: Drafter, item: Item, error: Exception) -> Outcome:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from sitegen.building.amending import meant_by
 from sitegen.building.drafting import Drafter
+from sitegen.building.jobs import needed_job
 from sitegen.building.planning import make_plan
 from sitegen.building.report import OnProgress
 from sitegen.building.revising import uncorrected, with_subtitle_files
@@ -95,8 +96,9 @@ def review(request: Request, progress: OnProgress = lambda _: None) -> Review:
 def material(review: Review, step: Step, item: Item, playable: bool = True) -> Material | None:
     """An item's material, if that is to be had with no decoding. It need not be `playable`."""
     survey, (drafter, uncut) = review.survey, _uncut(review, step, item)
-    made, old = drafter.planned(uncut), drafter.known.made.get(item.id)
-    if (basis := drafter.basis(uncut, made)) is None:
+    inputs, old = drafter.inputs(uncut), drafter.known.made.get(item.id)
+    made, basis = inputs.made, inputs.basis
+    if basis is None:
         return None
     if source := step.video.source:
         files = survey.subtitles[source.found.path].files
@@ -114,8 +116,7 @@ def material(review: Review, step: Step, item: Item, playable: bool = True) -> M
 def prepare(review: Review, step: Step, item: Item, progress: Callable[[float], None]) -> Material:
     """An item's material, decoded into the cache if need be. A later build uses the same work."""
     survey, (drafter, uncut) = review.survey, _uncut(review, step, item)
-    needs = [(uncut, drafter.planned(uncut))]
-    if job := drafter.job(needs, with_copies=step.video.source is not None):
+    if job := needed_job(drafter, [drafter.inputs(uncut)], with_copies=drafter.source is not None):
         run_alone(job, survey.cache, survey.options.timeout, progress)
     with suppress(OSError):
         if found := material(review, step, item):

@@ -4,15 +4,22 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from sitegen.building.drafting import Drafted, Drafter
 from sitegen.building.gate import exposed, letting_through
+from sitegen.building.jobs import needed_job
 from sitegen.building.publishing import Publisher
 from sitegen.building.recognising import Recogniser
 from sitegen.building.report import Kind, OnProgress, Outcome, Progress, Stage, counting
 from sitegen.building.steps import Plan, Step
 from sitegen.building.survey import Survey
-from sitegen.building.wording import describe_exposure, describe_removal, describe_result
+from sitegen.building.wording import (
+    as_accepted,
+    describe_exposure,
+    describe_removal,
+    describe_result,
+)
 from sitegen.curation.corrections import CONCEALING, Correction
 from sitegen.errors import SitegenError, explain
 from sitegen.sources.pairing import Video
@@ -30,7 +37,7 @@ class _Task:
     """Whether it is known already that it will be held, and only its doubts are sought."""
     done: tuple[Job, ...] = ()
 
-    @property
+    @cached_property
     def conceals_more(self) -> bool:
         """Whether it may bring secrets that other videos must be checked against."""
         new, old = self.step.wanted, self.step.video.known
@@ -51,8 +58,8 @@ class Run:
         self._waiting: dict[str, tuple[_Task, Job]] = {}
         self._drafted: list[tuple[_Task, Drafted]] = []
         self._secrets: defaultdict[str, dict[Secret, Master]] = defaultdict(dict)
-        self._unsure: dict[str, Master] = {}
-        self._guards = False
+        self._adopted_in_doubt: dict[str, Master] = {}
+        self._has_secrets = False
         self._rewritten: set[str] = set()
         self._decoded: set[str] = set()
         self._passed: list[tuple[Master, Video]] = []
@@ -65,17 +72,17 @@ class Run:
                     self._publisher.record(step.sure)
 
     def carry_out(self, plan: Plan) -> None:
-        frozen = not self._accepted("", plan.doubts)
+        sheets_in_doubt = not self._accepted("", plan.doubts)
         self.outcomes += (Outcome(Kind.WARNING, text=line) for line in plan.warnings)
-        tasks = [self._first_task(step, frozen) for step in plan.steps]
+        tasks = [self._first_task(step, sheets_in_doubt) for step in plan.steps]
         for task in tasks:
             master = task.step.wanted
             self._note_secrets(task.step.sure if task.held or task.blocked else master)
             adopted = any(item.inherited for item in master.items)
-            self._guards |= bool(self._secrets or _concealing_rows(master) or adopted)
+            self._has_secrets |= bool(self._secrets or _concealing_rows(master) or adopted)
         for task in counting(tasks, Stage.UPDATING, self._progress):
             self._draft(task)
-            if not self._guards:
+            if not self._has_secrets:
                 self._publish_drafted()
         self._publish_drafted()
         if self._waiting and not self._survey.request.dry_run:
@@ -103,13 +110,15 @@ class Run:
             self._decoded.add(job.subject)
             yield job, failure
 
-    def _first_task(self, step: Step, frozen: bool) -> _Task:
+    def _first_task(self, step: Step, sheets_in_doubt: bool) -> _Task:
         name, video = step.video.now.name, step.video
         if step.failure:
             self._fail(video.now, step.failure)
             return _Task(step, held=True)
         before = {(item.id, item.span) for item in video.known.published if not video.changed}
-        waits = frozen and any((item.id, item.span) not in before for item in step.wanted.published)
+        waits = sheets_in_doubt and any(
+            (item.id, item.span) not in before for item in step.wanted.published
+        )
         if waits and not step.doubts:
             self.outcomes.append(Outcome(Kind.LEFT_OUT, name, "it waits for a sheet to be mended."))
         lines = (Outcome(Kind.DOUBT, name, doubt).line for doubt in step.doubts)
@@ -124,20 +133,20 @@ class Run:
         for_real = not (task.blocked or self._survey.request.dry_run)
         try:
             stale = drafter.stale()
-            job = drafter.job(stale, with_copies=for_real)
+            job = needed_job(drafter, stale, with_copies=for_real)
             if job in task.done:
                 raise SitegenError("what was made of it has gone from the cache. Build again.")
-            if job and (for_real or self._guards):
+            if job and (for_real or self._has_secrets):
                 self._waiting[step.sure.id] = task, job
                 return
             drafted = Drafted(drafter.master) if job else drafter.draft(stale)
         except Exception as error:
             self._give_up(task, explain(drafter.master.name, error))
             return
-        self._rewritten.update(item.id for item, _ in stale)
+        self._rewritten.update(each.item.id for each in stale)
         self._note_secrets(drafted.master)
         if drafted.doubts:  # What an adopted page hides is unknown, so its copies must wait too.
-            self._unsure[drafted.master.content] = drafted.master
+            self._adopted_in_doubt[drafted.master.content] = drafted.master
         self._drafted.append((task, drafted))
 
     def _decode_waiting(self) -> None:
@@ -152,6 +161,8 @@ class Run:
             else:
                 self._draft(replace(task, done=(*task.done, job)))
             self._publish_drafted()
+            if job in urgent and not self._awaits_secrets:
+                self.publish_collection()  # Its search must not keep withheld words for hours more.
         for key in sorted(others):
             self._draft(self._waiting.pop(key)[0])
         self._publish_drafted()
@@ -162,12 +173,16 @@ class Run:
             if _concealing_rows(task.step.sure) - _concealing_rows(task.step.video.known):
                 drafter = Drafter(self._survey, task.step.sure, None, lenient=True)
                 with suppress(SitegenError, OSError):  # Its own turn will meet it, and report it.
-                    if not drafter.job(stale := drafter.stale(), with_copies=True):
-                        self._rewritten.update(item.id for item, _ in stale)
+                    if not needed_job(drafter, stale := drafter.stale(), with_copies=True):
+                        self._rewritten.update(each.item.id for each in stale)
                         self._publisher.publish(drafter.draft(stale), None)
 
+    @property
+    def _awaits_secrets(self) -> bool:
+        return any(task.conceals_more for task, _ in self._waiting.values())
+
     def _publish_drafted(self) -> None:
-        while self._drafted and not any(task.conceals_more for task, _ in self._waiting.values()):
+        while self._drafted and not self._awaits_secrets:
             task, drafted = self._drafted.pop(0)
             video = task.step.video
             try:
@@ -215,8 +230,9 @@ class Run:
             for secrets in shown.values()
             for secret in secrets
         ]
-        if not video.known.published and (original := self._unsure.get(master.content)):
-            doubts += [f"it is a copy of {original.name!r}, which is in doubt."] * bool(shown)
+        original = self._adopted_in_doubt.get(master.content)
+        if original and master.published and not video.known.published:
+            doubts.append(f"it is a copy of {original.name!r}, which is in doubt.")
         if not self._accepted(master.name, doubts) or task.blocked:
             return None
         return replace(drafted, master=letting_through(master, shown))
@@ -224,9 +240,7 @@ class Run:
     def _accepted(self, name: str, texts: Iterable[str]) -> bool:
         doubts = [Outcome(Kind.DOUBT, name, text) for text in texts]
         accepted = all(self._survey.request.accepts(doubt.line) for doubt in doubts)
-        self.outcomes += (
-            replace(each, kind=Kind.ACCEPTED) if accepted else each for each in doubts
-        )
+        self.outcomes += map(as_accepted, doubts) if accepted else doubts
         return accepted
 
     def _note_secrets(self, master: Master) -> None:

@@ -1,4 +1,4 @@
-"""A whole build: take stock, make a plan and carry it out."""
+"""A whole build: survey what there is, make a plan and carry it out."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -9,6 +9,7 @@ from sitegen.building.report import Kind, OnProgress, Outcome, Progress, Report,
 from sitegen.building.running import Run
 from sitegen.building.steps import Plan
 from sitegen.building.survey import Survey, take_survey
+from sitegen.building.wording import describe_dropped_options
 from sitegen.project.request import Request, to_remember
 from sitegen.sources.identifying import Source, Summarised
 from sitegen.store.cache import copy_key
@@ -30,6 +31,7 @@ def build_site(
         survey = take_survey(request, progress, summarised)
         options, ledger, catalogue = survey.options, survey.ledger, survey.sheets.catalogue
         plan = make_plan(survey)
+        dropped = list(describe_dropped_options(ledger.state.options, survey))
         decides = bool(catalogue and catalogue.decides)
         ledger.state = replace(
             ledger.state,
@@ -41,6 +43,7 @@ def build_site(
         # A cluster shares its own cores out, one to each of Dask's threads.
         cores = 1 if options.scheduler else options.jobs or usable_cores()
         run = Run(survey, Decoder(runner, cores, options.timeout, survey.cache, site), progress)
+        run.outcomes += dropped
         if not request.dry_run:
             ledger.begin()
         try:

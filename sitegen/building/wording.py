@@ -1,9 +1,11 @@
 """What the report says of a master."""
 
 from collections.abc import Container, Iterator
+from dataclasses import replace
 
 from sitegen.building.report import Kind, Outcome
 from sitegen.building.survey import Survey
+from sitegen.project.options import REMEMBERED, Options
 from sitegen.sources.pairing import Video
 from sitegen.store.findings import THE_END
 from sitegen.store.records import Extent, Item, Made, Master, Secret, Status
@@ -32,6 +34,29 @@ def describe_exposure(secret: Secret, master: Master, owner: Master) -> str:
         what += "" if own else f" as {whose}"
         remedy = "Say yes in its own row" if own else "Set publish to no"
     return f"it would show {what}. {remedy}, or give --accept."
+
+
+def as_accepted(doubt: Outcome) -> Outcome:
+    """Without its last sentence, if that is the advice which has now been taken."""
+    facts, _, advice = doubt.text.rpartition(". ")
+    text = f"{facts}." if facts and "--accept" in advice else doubt.text
+    return replace(doubt, kind=Kind.ACCEPTED, text=text)
+
+
+def describe_dropped_options(last: Options, survey: Survey) -> Iterator[Outcome]:
+    """A project remembers nothing, so an option that was given once is easily lost."""
+    request, defaults = survey.request, Options()
+    dropped = [
+        f"--{name.replace('_', '-')}".replace("--columns", "--column")
+        for name in REMEMBERED
+        if name not in request.stated and getattr(last, name) != getattr(defaults, name)
+    ]
+    if request.project and dropped:
+        yield Outcome(
+            Kind.WARNING,
+            text=f"the last build had {', '.join(dropped)}, and this one does not. "
+            f"To keep an option, write it in {request.project}.",
+        )
 
 
 def describe_removal(master: Master, item: Item, survey: Survey) -> Iterator[Outcome]:

@@ -9,7 +9,7 @@ from sitegen.curation.passages import between, tiled, touches, without_passages
 from sitegen.curation.regrouping import regroup
 from sitegen.curation.transcript import corrected_lines, with_lines
 from sitegen.errors import SitegenError
-from sitegen.summary import Keyframe, Passage, Summary
+from sitegen.summary import Keyframe, Passage, Shot, Summary
 from sitegen.timecode import format_time
 
 
@@ -53,16 +53,24 @@ def rows_without_picture(published: Summary, rows: Iterable[Correction]) -> list
     ]
 
 
+def shots_without_picture(published: Summary) -> list[Shot]:
+    """Every shot had a picture, so these show where one was hidden."""
+    timeline = Timeline(published)
+    return [s for s in published.shots if not timeline.within(Window(s.start, s.start, s.end))]
+
+
+def doubtful_hides(published: Summary, rows: Sequence[Correction], hides: int) -> list[Correction]:
+    """The `hide` rows that `correct_again` leaves unused, though they may just be mistyped."""
+    return _unexplained(published, _taken_as_obeyed(published, rows, hides))
+
+
 def correct_again(published: Summary, rows: Sequence[Correction], hides: int) -> Corrected:
     """Correct a summary from which so many `hides` have already taken pictures.
 
     A time that no picture has may be a hidden one's, so its row must neither bring that frame
-    back nor pass to a neighbour. Only if there are more such hides than before is one surely new,
-    and since there is no telling which, all of them are then applied.
+    back nor pass to a neighbour.
     """
-    unmatched = rows_without_picture(published, rows)
-    if sum(row.action is Action.HIDE for row in unmatched) > hides:
-        unmatched = [row for row in unmatched if row.action is not Action.HIDE]
+    unmatched = _taken_as_obeyed(published, rows, hides)
     corrected = apply_corrections(published, [row for row in rows if row not in unmatched])
     unused = (
         f"{row.where}: no picture on the page has that time, so the row is taken to mean one that "
@@ -70,6 +78,24 @@ def correct_again(published: Summary, rows: Sequence[Correction], hides: int) ->
         for row in unmatched
     )
     return replace(corrected, warnings=(*unused, *corrected.warnings))
+
+
+def _taken_as_obeyed(
+    published: Summary, rows: Sequence[Correction], hides: int
+) -> list[Correction]:
+    """If more hides lack a picture than were obeyed, one is new, so all that may be are applied."""
+    unmatched = rows_without_picture(published, rows)
+    if sum(row.action is Action.HIDE for row in unmatched) <= hides:
+        return unmatched
+    may_be_new = _unexplained(published, unmatched)
+    return [row for row in unmatched if row not in may_be_new]
+
+
+def _unexplained(published: Summary, rows: Iterable[Correction]) -> list[Correction]:
+    """The `hide` rows that are not in a shot whose picture is gone."""
+    timeline, bare = Timeline(published), shots_without_picture(published)
+    hides = ((row, timeline.window_of(row)) for row in rows if row.action is Action.HIDE)
+    return [row for row, at in hides if not any(s.start <= at.time < s.end for s in bare)]
 
 
 def _only_row(rows: Iterable[Correction], action: Action) -> Correction | None:

@@ -65,19 +65,29 @@ class Options:
     @property
     def settings(self) -> Settings:
         return Settings(
-            AnalysisSettings(self.as_published, self.weights),
+            AnalysisSettings(as_published=self.as_published, weights=self.weights),
             CopySettings(max_lines=self.max_lines, crf=self.crf),
             SiteSettings(
-                *(self.site_name, self.logo, self.colour, self.language),
-                *(self.theme, self.base_url, self.date_order, self.vocabulary),
+                name=self.site_name,
+                logo=self.logo,
+                colour=self.colour,
+                language=self.language,
+                theme=self.theme,
+                base_url=self.base_url,
+                date_order=self.date_order,
+                vocabulary=self.vocabulary,
             ),
         )
 
     @property
     def recognition(self) -> RecognitionSettings:
-        kinds = tuple(kind for kind in Recognition if kind in _words(self.recognise))
-        models = (self.speech_model, self.text_model, self.picture_model)
-        return RecognitionSettings(kinds, self.speech_language, *models)
+        return RecognitionSettings(
+            kinds=tuple(kind for kind in Recognition if kind in _words(self.recognise)),
+            language=self.speech_language,
+            speech_model=self.speech_model,
+            text_model=self.text_model,
+            picture_model=self.picture_model,
+        )
 
 
 FOR_ONE_BUILD = ("sources", "output", "prune", "jobs", "timeout", "scheduler")

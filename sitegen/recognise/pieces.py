@@ -7,7 +7,8 @@ from pathlib import Path
 from sitegen.curation.passages import touches
 from sitegen.settings import Recognition, RecognitionSettings
 from sitegen.store.digests import digest
-from sitegen.summary import Summary
+from sitegen.store.findings import THE_END
+from sitegen.summary import Passage, Summary
 from sitegen.video.cuts import Cut
 
 VERSIONS = {Recognition.SPEECH: 1, Recognition.TEXT: 1, Recognition.PICTURES: 1}
@@ -34,20 +35,21 @@ def stretch_pieces(
 ) -> list[Piece]:
     """The pieces of speech and of text.
 
-    A key has the passages that are withheld nearby. So what was found in a passage is never
-    used once that is withheld, and only the piece around it is done again.
+    A key has all that the copy leaves out nearby: withheld passages, and what follows the
+    programme. So nothing that was found there is used, and only the piece around it is done again.
     """
     kinds = [Recognition.TEXT]
     if all(track.kind == "forced" for track in summary.subtitles):
         kinds.append(Recognition.SPEECH)
     pieces, duration = [], summary.source.duration
+    left_out = (*cut.withheld, Passage(cut.end or THE_END, THE_END))
     for kind in filter(settings.kinds.__contains__, kinds):
         method = _method(kind, settings)
         for start in range(0, math.ceil(duration), PIECE_SECONDS):
             end = min(start + PIECE_SECONDS, duration)
             reach = (cut.start + start - REACH_SECONDS, cut.start + end + REACH_SECONDS)
-            withheld = [each for each in cut.withheld if touches([each], *reach)]
-            key = digest(method, content, cut.start, start, end, withheld)
+            nearby = [each for each in left_out if touches([each], *reach)]
+            key = digest(method, content, cut.start, start, end, nearby)
             pieces.append(Piece(kind, key, start, end))
     return pieces
 

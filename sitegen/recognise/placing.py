@@ -1,5 +1,6 @@
 """Putting what was recognised into a summary, and keeping out what the curator hid."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
@@ -39,12 +40,24 @@ def with_looks(summary: Summary, looks: Mapping[str, bytes]) -> Summary:
     return replace(summary, looks=found if any(found) else ())
 
 
+def without_card_titles(page: Summary) -> Summary:
+    """A published summary, less the chapter titles taken from cards, which may yet be hidden."""
+    if not page.screen_text:
+        return page
+    from sitegen.recognise.text_sifting import named_chapters
+
+    untitled = tuple(replace(chapter, title="") for chapter in page.chapters)
+    from_cards = named_chapters(replace(page, chapters=untitled)).chapters
+    chapters = (replace(each, title="") if each in from_cards else each for each in page.chapters)
+    return replace(page, chapters=tuple(chapters))
+
+
 def without_hidden_text(
-    corrected: Corrected, rows: Iterable[Correction], unknown_hides: bool
+    corrected: Corrected, rows: Iterable[Correction], adopted: Summary | None
 ) -> Summary:
     """Drop all text that is on screen during a hidden picture. What is left may name chapters.
 
-    On an adopted page, what was hidden is unknown, so only text on its own pictures is safe.
+    What an `adopted` page hid is unknown, so it may gain only the text on its own pictures.
     """
     summary = corrected.summary
     if not summary.screen_text:
@@ -60,11 +73,12 @@ def without_hidden_text(
             if row.action is Action.HIDE and row.time and row.end
         ),
     ]
-    hidden = joined(stretches)
+    hidden, published = joined(stretches), set(adopted.screen_text if adopted else ())
+    times = [frame.time for frame in summary.keyframes]
 
     def is_safe(text: ScreenText) -> bool:
-        if unknown_hides and not any(text.start <= k.time < text.end for k in summary.keyframes):
-            return False
-        return not touches(hidden, text.start, text.end)
+        on_a_picture = bisect_left(times, text.start) < bisect_left(times, text.end)
+        may_be_hidden = adopted is not None and not (on_a_picture or text in published)
+        return not (may_be_hidden or touches(hidden, text.start, text.end))
 
     return named_chapters(replace(summary, screen_text=tuple(filter(is_safe, summary.screen_text))))

@@ -34,8 +34,10 @@ def claim(ledger: Ledger, sources: Sequence[Source], entries: Sequence[Entry]) -
     )
     roots = {digest(each.found.root): each.found.root for each in sources}
     by_fingerprint, rows = defaultdict(list), defaultdict(list)
-    for source in (each for each in new.values() if len(each.found.parts) == 1):
-        by_fingerprint[old_fingerprint(source.found.path)].append(source)
+    inherited = (page.items[0].inherited for page in pages)
+    if ledger.state.retired or any(each and each.fingerprint for each in inherited):
+        for source in (each for each in new.values() if len(each.found.parts) == 1):
+            by_fingerprint[old_fingerprint(source.found.path)].append(source)
     for entry in entries:
         rows[entry.details.title].append(entry)
     _withhold_withdrawn(ledger, entries, by_fingerprint)

@@ -16,6 +16,7 @@ import msgspec
 from sitegen.curation.catalogue import Entry
 from sitegen.errors import SitegenError
 from sitegen.project.options import Options
+from sitegen.recognise.placing import without_card_titles
 from sitegen.store.cache import pictures_of
 from sitegen.store.digests import digest
 from sitegen.store.files import BOOKKEEPING, MARKER_FILE, describe, files_in, new_id
@@ -106,9 +107,10 @@ def _adopt_page(
     ours = record.files if record else _matching(page, *PAGE_FILES, *SEARCH_FILES, *VIDEO_FILES)
     start = _readable(page / BOOKKEEPING / "uncorrected.json") or summary
     media = {*(pictures_of(summary) if summary else ()), VIDEO_FILE}.intersection(files_in(page))
+    basis = Basis(without_card_titles(start), page=summary or start) if start else None
     made = Made(
         cut=cut,
-        basis=ledger.save_basis(item.id, Basis(start, page=summary or start)) if start else "",
+        basis=ledger.save_basis(item.id, basis) if basis else "",
         files={file: describe(page / file) for file in media},
         former=ours,
     )

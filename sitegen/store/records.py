@@ -50,6 +50,8 @@ class Inherited:
     """Release 0.1.0's digest of samples of the master."""
     root: str = ""
     """Its digest of the folder that was built."""
+    obeyed: tuple[Correction, ...] = ()
+    """The `hide` rows whose pictures, the curator has accepted, were gone already."""
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from sitegen import Settings, SiteSettings
+from sitegen.building.report import Kind
 from tests.building.helpers import contents, public, with_chapters
 from tests.building.test_cutting import PROGRAMMES, TIMED
 
@@ -131,6 +132,23 @@ def test_another_sheets_hide_does_not_account_for_the_old_one(released):
     fixes = released.fixes("harbour.mp4,2.9,,hide,")
     assert released.build(**released.sheets | {"corrections": fixes}).doubts
     assert 1 not in released.pictured()
+
+
+def test_a_hide_that_may_be_mistyped_is_a_doubt_until_it_is_accepted(released):
+    fixes = released.fixes("harbour.mp4,2.9,,hide,")
+    for _ in range(2):
+        assert "would hide nothing" in released.build([], corrections=fixes).doubts[0]
+    [accepted] = released.build([], accept=True).of(Kind.ACCEPTED)
+    assert accepted.text.endswith("no picture on the page has that time.")
+    assert not released.build([]).failures
+
+
+def test_an_old_hide_does_not_pass_to_a_neighbour_when_the_ledger_is_lost(archive):
+    archive.add("a.mp4")
+    archive.build(corrections=(fixes := archive.fixes("a.mp4,1,,hide,")))
+    shutil.rmtree(archive.folder / "data")
+    assert not archive.build([], corrections=fixes).failures
+    assert archive.pictured() == {2, 4}
 
 
 def test_a_copy_of_a_master_whose_hides_are_unknown_waits_too(released):

@@ -71,6 +71,16 @@ def test_the_ledger_moves_in_beside_a_new_project_and_then_moves_with_it(here, m
     assert here.pictured() == {2, 4}
 
 
+def test_an_option_that_a_project_drops_is_named_once(here, capsys):
+    here.add("a.mp4")
+    here.sheet("sitegen.toml", 'sources = ["tapes"]', 'site-name = "Port films"')
+    told = []
+    for words in (["--base-url", "https://example.org/"], [], []):
+        assert main(["build", *words]) == 0
+        told.append("the last build had --base-url, and" in capsys.readouterr().err)
+    assert told == [False, True, False]
+
+
 def test_the_command_line_overrides_a_project_for_one_build(here):
     here.add("a.mp4")
     here.sheet("sitegen.toml", 'sources = ["tapes"]', 'site-name = "Port films"')

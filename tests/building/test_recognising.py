@@ -3,15 +3,18 @@
 import base64
 import shutil
 import sys
+from concurrent.futures import Future
+from dataclasses import replace
 
 import pytest
 
 import sitegen
 from sitegen import cli
 from sitegen.recognise import pieces
+from sitegen.summary import Chapter, ScreenText, write_summary
 from sitegen.workers import local, recognising
 from tests.building import stand_ins
-from tests.building.helpers import contents, public
+from tests.building.helpers import InProcess, contents, public, scenes_in
 from tests.building.stand_ins import calls, look_of
 
 ALL = "speech,text,pictures"
@@ -282,3 +285,92 @@ def test_a_corrected_line_waits_for_its_speech_without_a_warning(archive, models
     assert not archive.build(recognise="speech", corrections=fixes).warnings
     assert said(archive.summary("a")) == ["Rye"]
     assert not archive.mentions("almond") + archive.mentions("bread")
+
+
+def test_a_shortened_programme_keeps_no_word_from_past_its_end(archive, models, monkeypatch):
+    def hear_on(folder, piece):
+        seconds = len(scenes_in((folder / "video.mp4").read_bytes())) // 25
+        return speech(folder, replace(piece, end=min(piece.end + 1, seconds)))
+
+    speech, header = stand_ins._speech, "file,title,publish,start,end"
+    monkeypatch.setattr(stand_ins, "_speech", hear_on)
+    monkeypatch.setattr(pieces, "REACH_SECONDS", 1)
+    stand_ins.put_in(monkeypatch.setattr)
+    archive.add("a.mp4", 4)
+    archive.build(recognise="speech", catalogue=archive.catalogue("a.mp4,One,yes,,", header=header))
+    rows = ("a.mp4,One,yes,0:00,0:02", "a.mp4,Two,no,0:02,0:04")
+    assert not archive.build(catalogue=archive.catalogue(*rows, header=header)).failures
+    assert said(archive.summary("one")) == ["flour", "gravy"]
+
+
+def test_a_withheld_passage_leaves_the_search_before_other_videos_are_read(archive, models):
+    def stop_at_the_second(progress):
+        if progress.stage == "analysing" and progress.finished:
+            raise KeyboardInterrupt
+
+    def submit_only_the_first(self, job, progress):
+        return Future() if job.analyse else submit(self, job, progress)
+
+    archive.add("a.mp4", 4)
+    archive.build(recognise=ALL)
+    archive.add("b.mp4", 2, unseen=True)
+    submit, fixes = InProcess.submit, archive.fixes("a.mp4,0:02,0:03,withhold")
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(InProcess, "submit", submit_only_the_first)
+        archive.build(corrections=fixes, progress=stop_at_the_second)
+    assert traces(archive, 7) == set()
+
+
+def test_a_new_analysis_repeats_no_recognition_though_the_cache_is_gone(archive, models, log):
+    archive.add("a.mp4", 2)
+    archive.build(recognise="speech")
+    shutil.rmtree(archive.cache)
+    log.unlink()
+    archive.build(None, sitegen.Settings(sitegen.AnalysisSettings(as_published=True)))
+    assert (said(archive.summary("a")), calls()) == (["almond", "bread"], [])
+
+
+def lose_ledger(archive):
+    shutil.rmtree(archive.folder / "data")
+
+
+def test_an_adopted_page_shows_what_is_recognised_in_it(archive, models):
+    archive.add("a.mp4", 2)
+    archive.build()
+    lose_ledger(archive)
+    assert not archive.build([], recognise=ALL).failures
+    assert traces(archive, 1) == {"said", "written", "seen"}
+
+
+def test_a_hidden_card_no_longer_names_an_adopted_chapter(archive, models):
+    archive.add("a.mp4", 4)
+    archive.build(recognise="text")
+    summary = archive.summary("a")
+    chapters = (Chapter(0, 4, "Flint Street"),)
+    write_summary(replace(summary, chapters=chapters), archive.site / "a")
+    lose_ledger(archive)
+    assert not archive.build([], corrections=archive.fixes("a.mp4,0:00,0:01,hide")).failures
+    assert traces(archive, 5) == set()
+
+
+def test_an_adopted_page_keeps_its_own_text_and_gains_none_that_may_be_hidden(archive, models):
+    archive.add("a.mp4", 4)
+    archive.build(recognise="text", corrections=archive.fixes("a.mp4,0:02,0:03,hide"))
+    summary, between_pictures = archive.summary("a"), ScreenText(0.95, 0.99, "Quay Street")
+    texts = (*summary.screen_text, between_pictures)
+    write_summary(replace(summary, screen_text=texts), archive.site / "a")
+    lose_ledger(archive)
+    archive.build([])
+    assert archive.summary("a").screen_text == texts
+    archive.build([], recognise="text")
+    assert written(archive.summary("a")) == ["Flint", "Granite", "Marble"]
+
+
+def test_losing_the_ledger_does_not_quietly_lose_what_was_recognised(archive, models):
+    archive.add("a.mp4", 2)
+    archive.build(recognise="speech,text")
+    lose_ledger(archive)
+    assert "Give --recognise speech,text" in archive.build().doubts[0]
+    assert traces(archive, 1) == {"said", "written"}
+    assert not archive.build(recognise="speech,text").failures
+    assert traces(archive, 1) == {"said", "written"}
