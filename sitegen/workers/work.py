@@ -13,7 +13,7 @@ from sitegen.curation.passages import subtitles_between, tiled
 from sitegen.errors import SitegenError
 from sitegen.pipeline import analyse, summarise_part
 from sitegen.records import Analysis, Frames
-from sitegen.sources.prints import Printer, telling_seconds
+from sitegen.sources.printing import Printer, telling_seconds
 from sitegen.store.cache import (
     BASIS_FILE,
     FOOTAGE_FILE,

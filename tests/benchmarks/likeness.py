@@ -1,8 +1,8 @@
 """How well footage is known again: `python -m tests.benchmarks.likeness FOLDER`. Needs ffmpeg.
 
-Twenty seconds of each video are indexed. A second file is made from each: trimmed by a fraction of
-a second, at another frame rate and size, and heavily compressed. Each should be found in its own
-original, and in no other.
+Twenty seconds of each video are indexed. Copies are made of each: trimmed by a fraction of a
+second, at another frame rate and size, heavily compressed, and perhaps mirrored or given borders.
+Each should be found in its own original, and in no other.
 """
 
 import subprocess
@@ -14,42 +14,52 @@ import numpy as np
 
 from sitegen.building.footage import SAME_SHARE
 from sitegen.building.gate import EXCERPT_SHARE
-from sitegen.sources.prints import Printer, PrintIndex, telling_seconds
+from sitegen.sources.printing import Printer, telling_seconds
+from sitegen.sources.prints import PrintIndex
 from sitegen.video.reading import read_frames
 
-FORMS = {
-    "original": "-t 20 -vf scale=-2:240 -crf 20",
-    "changed": "-ss 1.13 -vf scale=-2:144,fps=24 -crf 32",
+TRIM_SECONDS = 1.13
+FILTERS = {
+    "plain": "null",
+    "mirrored": "hflip",
+    "letterboxed": "pad=iw:192:0:-1",
+    "pillarboxed": "pad=2*trunc(iw*0.7):ih:-1:0",
 }
 
 
 def main(folder: Path, work: Path) -> None:
-    names = []
-    for source in sorted(folder.iterdir()):
-        name = source.stem
-        for form, options in FORMS.items():
-            target = work / f"{name}.{form}.mp4"
-            command = ["ffmpeg", "-v", "error", "-i", source, *options.split(), "-an"]
-            subprocess.run(
-                [*command, "-preset", "ultrafast", "-pix_fmt", "yuv420p", target], check=True
-            )
-            printer, source = Printer(), target
-            *_, last = printer.watch(read_frames(target))
-            np.save(target.with_suffix(".npy"), printer.prints(last.times[-1], ()))
-        names.append(name)
-    index = PrintIndex({name: work / f"{name}.original.npy" for name in names})
-    shares, strangers, errors = [], [], []
-    for name in names:
-        overlaps = index.overlaps(file := work / f"{name}.changed.npy")
-        seconds = telling_seconds(np.load(file))
-        own = [each for each in overlaps if each.other == name]
-        shares.append(sum(each.seconds for each in own) / seconds)
-        errors += [abs(each.offset - 1.13) for each in own[:1]]
-        strangers += [(name, each.other, each.seconds) for each in overlaps if each.other != name]
-    print(f"{len(names)} videos; least share found {min(shares):.2f}")
-    print(f"taken for the same footage: {sum(share >= SAME_SHARE for share in shares)}")
-    print(f"known as withheld: {sum(share >= EXCERPT_SHARE for share in shares)}")
-    print(f"worst error of the offset: {max(errors):.2f} s; found in another video: {strangers}")
+    originals = {
+        video.stem: encode(video, "-t 20 -vf scale=-2:240 -crf 20", work / f"{video.stem}.mp4")
+        for video in sorted(folder.iterdir())
+    }
+    index = PrintIndex({name: take_prints(video) for name, video in originals.items()})
+    for form, change in FILTERS.items():
+        options = f"-ss {TRIM_SECONDS} -vf scale=-2:144,fps=24,{change} -crf 32"
+        shares, strangers, errors = [], [], []
+        for name, original in originals.items():
+            file = take_prints(encode(original, options, work / f"{name}.{form}.mp4"))
+            overlaps = index.overlaps(file)
+            own = [each for each in overlaps if each.other == name]
+            shares.append(sum(each.seconds for each in own) / telling_seconds(np.load(file)))
+            errors += [abs(each.offset - TRIM_SECONDS) for each in own[:1]]
+            strangers += [(name, each.other, each.seconds) for each in overlaps if each not in own]
+        print(f"{form}: {len(shares)} videos; least shares found {np.sort(shares)[:3].round(2)}")
+        print(f"  taken for the same footage: {sum(share >= SAME_SHARE for share in shares)}")
+        print(f"  known as withheld: {sum(share >= EXCERPT_SHARE for share in shares)}")
+        print(f"  worst error of the offset: {max(errors):.2f} s; in another video: {strangers}")
+
+
+def encode(source: Path, options: str, target: Path) -> Path:
+    command = ["ffmpeg", "-v", "error", "-i", source, *options.split(), "-an"]
+    subprocess.run([*command, "-preset", "ultrafast", "-pix_fmt", "yuv420p", target], check=True)
+    return target
+
+
+def take_prints(video: Path) -> Path:
+    printer, file = Printer(), video.with_suffix(".npy")
+    *_, last = printer.watch(read_frames(video))
+    np.save(file, printer.prints(last.times[-1], ()))
+    return file
 
 
 if __name__ == "__main__":

@@ -2,10 +2,12 @@
 
 import shutil
 
+import numpy as np
 import pytest
 
 from sitegen.building.report import Kind
 from tests.building.helpers import FIXES, contents
+from tests.clips import scene, write_video
 from tests.curation.test_sheets import write_workbook
 
 HARBOUR, WEDDING = {2, 3, 4}, {5, 6, 7, 8}
@@ -42,6 +44,23 @@ def test_withheld_footage_is_known_in_another_file(withheld, form, original):
     for _ in range(2):
         assert withheld.build().failures
         assert withheld.played() == withheld.pictured() == HARBOUR
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda picture: picture[:, ::-1].copy(),
+        lambda picture: np.pad(picture, [(22, 22), (0, 0), (0, 0)]),
+        lambda picture: np.pad(picture[:, ::-1], [(0, 0), (34, 34), (0, 0)]),
+    ],
+    ids=["mirrored", "letterboxed", "mirrored and pillarboxed"],
+)
+def test_withheld_footage_is_known_in_a_mirror_or_within_borders(withheld, change):
+    pictures = [change(scene(seed)) for seed in sorted(WEDDING)]
+    write_video(withheld.tapes / "3.mp4", [each for each in pictures for _ in range(25)])
+    withheld.catalogue(*ROWS, "3.mp4,Parade,yes")
+    assert "withheld as '2.mp4'" in withheld.build().doubts[0]
+    assert withheld.shots().keys() == {"harbour"}
 
 
 def test_a_copy_is_caught_in_the_very_build_that_first_withholds_the_footage(archive):
