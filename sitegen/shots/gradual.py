@@ -16,7 +16,7 @@ SCREEN_THRESHOLD = 0.25
 THRESHOLD = 0.93  # Gradual transitions are far rarer in real videos than in training.
 FADE_THRESHOLD = 0.8  # Little else leads from a picture to a blank screen, or back.
 LEAST_CHANGE = 1.0  # Mean levels of luma between a span's ends.
-MOST_ASTRAY = 0.6  # Of the distance between a span's ends. Half-way through a wipe it is 0.5.
+MOST_OFF_LINE = 0.6  # Of the distance between a span's ends. Half-way through a wipe it is 0.5.
 
 TICKS_A_SECOND = 12
 HALF_LENGTHS = np.array([1, 2, 3, 4, 6, 9, 13, 18, 24])  # Ticks.
@@ -63,9 +63,9 @@ def _trimmed(strip: Strip, span: Seconds) -> tuple[float, float]:
     early = times[progress >= 0.2 * progress[-1]][0]
     late = times[progress <= 0.8 * progress[-1]][-1]
     # Only a blend or a wipe stays near the straight line between its ends.
-    astray = np.vecdot(moved, moved) * progress[-1] - progress**2
+    off_line = np.vecdot(moved, moved) * progress[-1] - progress**2
     overshoots = progress.max() > 1.1 * progress[-1]
-    if late <= early or overshoots or astray.max() > (MOST_ASTRAY * progress[-1]) ** 2:
+    if late <= early or overshoots or off_line.max() > (MOST_OFF_LINE * progress[-1]) ** 2:
         return float(span[0]), float(span[1])
     rest = (late - early) / 3 + (times[-1] - times[0]) / len(times)
     return float(max(span[0], early - rest)), float(min(span[1], late + rest))

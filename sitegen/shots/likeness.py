@@ -20,12 +20,12 @@ class Likeness:
     """(m, pairs, 4) root mean square differences, at least NOISE."""
     correlation: Floats
     """(m, pairs, 2) of shapes and of edges, which a change of lighting leaves alone."""
-    looks: Floats
+    levels: Floats
     """(m, k, 3) each frame's brightness and the logarithms of its contrast and edge strength."""
 
     def features(self) -> Floats:
         """(m, 6 × pairs + 3 × k) all of it, on scales that suit a network."""
-        return side_by_side(np.log(self.distance), np.sqrt(1.001 - self.correlation), self.looks)
+        return side_by_side(np.log(self.distance), np.sqrt(1.001 - self.correlation), self.levels)
 
 
 def compare(strip: Strip, groups: Indices, pairs: Indices) -> Likeness:
@@ -40,8 +40,8 @@ def compare(strip: Strip, groups: Indices, pairs: Indices) -> Likeness:
     floor = NOISE**2
     distance = np.sqrt(np.maximum(own + other - 2 * shared, 0) + floor)
     correlation = (shared + floor) / np.sqrt((own + floor) * (other + floor))
-    looks = np.column_stack([strip.brightness[frames] / 64, np.log(energy[:, :2] + floor) / 2])
-    return Likeness(distance, correlation[..., :2], looks.take(places, axis=0))
+    levels = np.column_stack([strip.brightness[frames] / 64, np.log(energy[:, :2] + floor) / 2])
+    return Likeness(distance, correlation[..., :2], levels.take(places, axis=0))
 
 
 def side_by_side(*parts: Floats) -> Floats:

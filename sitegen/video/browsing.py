@@ -15,7 +15,7 @@ from sitegen.video.damage import DamageLog
 from sitegen.video.opening import open_film
 from sitegen.video.picture import scaled
 from sitegen.video.probe import probe
-from sitegen.video.stills import Look, upright_rgb
+from sitegen.video.stills import Display, upright_rgb
 
 
 def pictures_between(
@@ -25,14 +25,14 @@ def pictures_between(
     facts, scaler = probe(copy), VideoReformatter()
     # Narrow pixels are made square by adding lines, since small print needs every column.
     scale = min(max(1, 1 / float(facts.form.pixel_aspect)), max_lines / min(facts.shown_size))
-    look = Look(scaled(facts.shown_size, scale), facts.form.matrix, facts.orientation)
+    display = Display(scaled(facts.shown_size, scale), facts.form.matrix, facts.orientation)
     count = math.ceil(start / step)
     with open_film(copy) as film:
         for frame, until in _frames_from(film, start):
             pixels = None
             while count * step < min(until, end):
                 if pixels is None:
-                    pixels = upright_rgb(frame, look, look.size, scaler)
+                    pixels = upright_rgb(frame, display, display.size, scaler)
                 yield count * step, pixels
                 count += 1
             if count * step >= end:

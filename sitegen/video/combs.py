@@ -12,7 +12,7 @@ from sitegen.video.picture import rows_of
 _COLUMNS = 96
 _SMALLEST = 16  # Pixels a side.
 # Until what time, and every how many frames, to look. Primes, so that no cadence can hide.
-_LOOKS = ((0.5, 1), (20, 13), (math.inf, 47))
+_SCHEDULE = ((0.5, 1), (20, 13), (math.inf, 47))
 _SETTLING_FRAMES = 7  # A stretch often begins at a cut, and may be short.
 _VISIBLE = 12  # Of 255: smaller teeth are noise.
 _LEAST_MOVING = 0.002  # Of the pixels.
@@ -38,15 +38,15 @@ class CombWatch:
 
     def __init__(self) -> None:
         self._votes, self._count = Votes(), 0
-        self._looks: tuple[tuple[float, int], ...] = _LOOKS
+        self._schedule: tuple[tuple[float, int], ...] = _SCHEDULE
         self._before: np.ndarray | None = None
 
     def add(self, frame: VideoFrame, time: float) -> None:
         before, self._before = self._before, None
         self._count += 1
-        while time >= self._looks[0][0]:
-            self._looks = self._looks[1:]
-        starts_pair = (self._count - _SETTLING_FRAMES) % self._looks[0][1] == 0
+        while time >= self._schedule[0][0]:
+            self._schedule = self._schedule[1:]
+        starts_pair = (self._count - _SETTLING_FRAMES) % self._schedule[0][1] == 0
         if (starts_pair or before is not None) and (lines := thinned(frame)) is not None:
             if before is not None and before.shape == lines.shape:
                 self._votes += _vote(before, lines)

@@ -12,17 +12,17 @@ from sitegen.video.h264 import changes_parameters, starts_afresh
 from sitegen.video.opening import undecodable
 from sitegen.video.passes import Pass
 from sitegen.video.probe import MOST_BITS_PER_SECOND
-from sitegen.video.stills import Look
+from sitegen.video.stills import Display
 from sitegen.video.stretches import PictureNeedsEncoding, StretchDecoder
 
 _LONGEST_RUN_UP_SECONDS = 20
 
 
 def copying_pass(
-    job: Pass, look: Look, threads: int, report: Callable[[float], None]
+    job: Pass, display: Display, threads: int, report: Callable[[float], None]
 ) -> Generator[Frames]:
     """Raises PictureNeedsEncoding on anything that a browser might play otherwise than we do."""
-    decoder = StretchDecoder(job.film, job.probe.form, look, threads)
+    decoder = StretchDecoder(job.film, job.probe.form, display, threads)
     latest = None
     for batch, votes in decoder.frames(_copied_packets(job)):
         steps = np.diff(batch.times if latest is None else [latest, *batch.times])

@@ -55,14 +55,14 @@ class EncodedPicture:
         # The quick preset needs a few more bits, and so do pixels whose flaws will be stretched.
         crf = max(_BEST_CRF, encoding.crf - 0.5 - 2 * abs(log2(self.pixel_aspect)))
         options = _OPTIONS | {"crf": f"{crf:.1f}"}
-        (width, height), look = self._fitter.size, self._fitter.look
+        (width, height), display = self._fitter.size, self._fitter.display
         self._highest_rate = _MOST_BLOCKS_PER_SECOND // (ceil(width / 16) * ceil(height / 16))
         rate = min(max(encoding.frame_rate, _LEAST_STATED_RATE), Fraction(self._highest_rate))
         self._stream = output.add_stream("libx264", rate, options, width=width, height=height)
         codec = self._stream.codec_context
         codec.sample_aspect_ratio = self.pixel_aspect
         codec.pix_fmt, codec.time_base = "yuv420p", TIME_BASE
-        codec.colorspace = codec.color_primaries = codec.color_trc = look.matrix
+        codec.colorspace = codec.color_primaries = codec.color_trc = display.matrix
         codec.color_range = ColorRange.MPEG
         codec.thread_type, codec.thread_count = "FRAME", _THREADS
         self.is_empty = True
@@ -75,7 +75,7 @@ class EncodedPicture:
         is_too_soon = start < self._next_time and withheld == self._was_withheld
         if is_too_soon or not cut.holds(picture.start, picture.end):
             return
-        frame = self._card if withheld else self._fitter.fit(self._untainted(picture))
+        frame = self._card if withheld else self._fitter.fit(self._isolated(picture))
         if withheld != self._was_withheld:
             self._next_key_time = start
         self._next_time = start + 1 / self._highest_rate
@@ -97,7 +97,7 @@ class EncodedPicture:
             self._next_key_time = start + _KEY_PICTURE_SECONDS
         self._output.mux(self._stream.encode(frame))
 
-    def _untainted(self, picture: Picture) -> Picture:
+    def _isolated(self, picture: Picture) -> Picture:
         """Next to a frame that must not be shown, a picture may borrow nothing from it."""
         cut, reach = self._cut, 2 * (picture.end - picture.start)
         start, end = max(0, picture.start - reach), picture.end + reach

@@ -28,7 +28,7 @@ def encoding_pass(
     job: Pass, fitter: Fitter | None, report: Callable[[float], None]
 ) -> Generator[Frames]:
     """Without a fitter it yields no frames, and stops as soon as the copies are complete."""
-    sampler, batch_end = Sampler(fitter.look) if fitter else None, _BATCH_SECONDS
+    sampler, batch_end = Sampler(fitter.display) if fitter else None, _BATCH_SECONDS
     packets = job.picture_packets()
     for picture in restored_pictures(job, packets):
         if picture.start >= batch_end:

@@ -16,7 +16,7 @@ from sitegen.video.picture import (
     Size,
     scaled,
 )
-from sitegen.video.stills import Look
+from sitegen.video.stills import Display
 
 _TURNS: dict[int, list[Filter]] = {
     0: [],
@@ -26,26 +26,26 @@ _TURNS: dict[int, list[Filter]] = {
 }
 
 
-def plain_look(form: PictureForm, orientation: Orientation, max_lines: int) -> Look:
+def plain_display(form: PictureForm, orientation: Orientation, max_lines: int) -> Display:
     """Its size is even, as 4:2:0 needs, and has no more lines than the source."""
     size = orientation.turned(form.square_size)
     width, height = scaled(size, min(1, max_lines / min(size), LONGEST_WEB_SIDE / max(size)))
     matrix = BT601 if form.matrix in (BT470, BT601) and not form.hdr else BT709
-    return Look((_even(width), _even(height)), matrix)
+    return Display((_even(width), _even(height)), matrix)
 
 
 class Fitter:
-    """Gives each picture as `look` describes it. Asked twice for one, it works once.
+    """Gives each picture as `display` describes it. Asked twice for one, it works once.
 
     Wide pixels stay wide, as `form` has them: more columns would cost time and add nothing.
     """
 
-    def __init__(self, form: PictureForm, orientation: Orientation, look: Look) -> None:
-        self.look, self._orientation = look, orientation
-        width, height = orientation.turned(look.size)
+    def __init__(self, form: PictureForm, orientation: Orientation, display: Display) -> None:
+        self.display, self._orientation = display, orientation
+        width, height = orientation.turned(display.size)
         self._columns = min(width, _even(form.stored_size[0]))
         self.size = orientation.turned((self._columns, height))
-        self.pixel_aspect = Fraction(look.size[0] * self.size[1], look.size[1] * self.size[0])
+        self.pixel_aspect = Fraction(display.size[0] * self.size[1], display.size[1] * self.size[0])
         self._chain: tuple[tuple[PictureForm, str], FilterChain] | None = None
         self._latest: tuple[Picture, VideoFrame] | None = None
 
@@ -59,13 +59,13 @@ class Fitter:
         return self._latest[1]
 
     def _filters(self, form: PictureForm) -> list[Filter]:
-        look, orientation = self.look, self._orientation
-        shown = orientation.turned(look.size)
+        display, orientation = self.display, self._orientation
+        shown = orientation.turned(display.size)
         width, height = _inside(form.square_size, shown)
         width, frame_size = _even(width * self._columns // shown[0]), (self._columns, shown[1])
         # Bicubic for brightness only: colour is as true with bilinear, which is quicker.
         scale = f"{width}:{height}:flags=bicublin:in_color_matrix={form.matrix}"
-        scale += f":out_color_matrix={look.matrix}:out_range=tv"
+        scale += f":out_color_matrix={display.matrix}:out_range=tv"
         if form.hdr:
             scale += ":out_transfer=bt709:out_primaries=bt709:intent=relative_colorimetric"
         filters = [("crop", f"iw:ih-{form.blanking}:0:{form.blanking}")] if form.blanking else []

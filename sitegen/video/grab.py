@@ -13,7 +13,7 @@ from sitegen.video.copies import Copies
 from sitegen.video.cuts import ROUNDING_SECONDS
 from sitegen.video.damage import DamageLog
 from sitegen.video.encoding_pass import restored_pictures
-from sitegen.video.fitting import Fitter, plain_look
+from sitegen.video.fitting import Fitter, plain_display
 from sitegen.video.opening import container_kind, longest_gap, open_film, undecodable
 from sitegen.video.passes import Pass
 from sitegen.video.picture import Size, scaled
@@ -40,5 +40,9 @@ def grab_thumbnail(video: Path, time: float, size: Size) -> bytes:
                 break
     if shown is None:
         raise undecodable(video)
-    look = replace(plain_look(shown.form, facts.orientation, min(size)), size=scaled(size, 1, 2))
-    return encode_thumbnail(Fitter(shown.form, facts.orientation, look).fit(shown), look, size)
+    display = replace(
+        plain_display(shown.form, facts.orientation, min(size)), size=scaled(size, 1, 2)
+    )
+    return encode_thumbnail(
+        Fitter(shown.form, facts.orientation, display).fit(shown), display, size
+    )

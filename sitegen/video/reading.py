@@ -27,13 +27,13 @@ from sitegen.video.cuts import Cut
 from sitegen.video.damage import DamageLog
 from sitegen.video.encoded_picture import Encoding
 from sitegen.video.encoding_pass import encoding_pass
-from sitegen.video.fitting import Fitter, plain_look
+from sitegen.video.fitting import Fitter, plain_display
 from sitegen.video.opening import longest_gap, open_film, stated_length
 from sitegen.video.parts import parts_of
 from sitegen.video.passes import Pass
 from sitegen.video.picture import Size
 from sitegen.video.probe import Probe, probe
-from sitegen.video.stills import Look
+from sitegen.video.stills import Display
 from sitegen.video.stretches import PictureNeedsEncoding
 from sitegen.video.tracks import choose_tracks
 
@@ -150,7 +150,11 @@ def _read(request: _Request[Result], copying: bool) -> Reading[Result]:
 def _attempt(request: _Request[Result], copying: bool, may_copy_sound: bool) -> Reading[Result]:
     path, facts = request.path, request.facts
     fitter = _fitter(facts, _USUAL_LINES)
-    look = Look(facts.shown_size, facts.form.matrix, facts.orientation) if copying else fitter.look
+    display = (
+        Display(facts.shown_size, facts.form.matrix, facts.orientation)
+        if copying
+        else fitter.display
+    )
     with open_film(path, late_sound=bool(request.copies)) as film:
         clock, damage = Clock(longest_gap(film)), DamageLog(film)
         how = Copying(film, facts.form) if copying else _encoding(request, film, fitter)
@@ -162,7 +166,7 @@ def _attempt(request: _Request[Result], copying: bool, may_copy_sound: bool) -> 
             )
             report = _reporter(job, request)
             if copying:
-                batches = copying_pass(job, look, request.threads, report)
+                batches = copying_pass(job, display, request.threads, report)
             else:
                 batches = encoding_pass(job, fitter if request.analyse else None, report)
             with closing(batches):
@@ -173,19 +177,19 @@ def _attempt(request: _Request[Result], copying: bool, may_copy_sound: bool) -> 
         source = Source(name, round(clock.duration, 3), *facts.shown_size, job.census.frame_rate)
         warnings = (*damage.warnings(clock.duration), *sound_warnings)
         carried = job.carried.finish(clock) if job.carried else Carried()
-    return Reading(cast(Result, result), source, look.thumbnail_size, warnings, carried)
+    return Reading(cast(Result, result), source, display.thumbnail_size, warnings, carried)
 
 
 def _fitter(facts: Probe, max_lines: int) -> Fitter:
-    look = plain_look(facts.form, facts.orientation, max_lines)
-    return Fitter(facts.form, facts.orientation, look)
+    display = plain_display(facts.form, facts.orientation, max_lines)
+    return Fitter(facts.form, facts.orientation, display)
 
 
 def _encoding(request: _Request[Result], film: VideoStream, usual: Fitter) -> Encoding:
     facts, settings = request.facts, request.settings
     fitter = _fitter(facts, settings.max_lines or _USUAL_LINES)
     return Encoding(
-        usual if fitter.look == usual.look else fitter,
+        usual if fitter.display == usual.display else fitter,
         # The guess for a variable rate may be far too high, and the copy's level follows it.
         frame_rate=min(facts.frame_rate, film.average_rate or facts.frame_rate),
         crf=_USUAL_CRF if settings.crf is None else settings.crf,

@@ -12,7 +12,7 @@ from av.video.reformatter import Interpolation, VideoReformatter
 from sitegen.records import CHROMA_SHAPE, LUMA_SHAPE, PICTURE_SIDE, Frames, Pixels, Sample
 from sitegen.video.borders import find_borders
 from sitegen.video.picture import scaled
-from sitegen.video.stills import Look, encode_thumbnail, upright_rgb
+from sitegen.video.stills import Display, encode_thumbnail, upright_rgb
 
 _SLOT_SECONDS = 0.5
 _JUMP = 0.03  # A change this large, and twice the one before it, may be a cut.
@@ -36,13 +36,13 @@ class Sampler:
     slot, so that even the shortest shot has a sample before anyone knows that it is a shot.
     """
 
-    def __init__(self, look: Look) -> None:
-        self._look = look
+    def __init__(self, display: Display) -> None:
+        self._display = display
         self._shrinker, self._scaler = VideoReformatter(), VideoReformatter()
         # Twice the miniature's size, to be averaged down: reading every pixel would cost
         # as much as half the decoding.
-        self._luma_size = look.orientation.turned((2 * LUMA_SHAPE[1], 2 * LUMA_SHAPE[0]))
-        self._chroma_size = look.orientation.turned((2 * CHROMA_SHAPE[1], 2 * CHROMA_SHAPE[0]))
+        self._luma_size = display.orientation.turned((2 * LUMA_SHAPE[1], 2 * LUMA_SHAPE[0]))
+        self._chroma_size = display.orientation.turned((2 * CHROMA_SHAPE[1], 2 * CHROMA_SHAPE[0]))
         self._times: list[float] = []
         self._luma: list[np.ndarray] = []
         self._chroma: list[np.ndarray] = []
@@ -92,26 +92,26 @@ class Sampler:
         tall = np.concatenate(planes)
         halved = cv2.resize(tall, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
         stack = halved.reshape(len(planes), -1, halved.shape[1])
-        turns = self._look.orientation.quarter_turns
+        turns = self._display.orientation.quarter_turns
         return np.ascontiguousarray(np.rot90(stack, turns, axes=(1, 2)), np.uint8)
 
     def _close_slot(self) -> None:
         if self._steadiest is None:
             return
         choice, self._steadiest = self._steadiest, None
-        look, frame = self._look, choice.frame
+        display, frame = self._display, choice.frame
         if frame.width * frame.height > _LARGEST_KEPT_PIXELS:
-            size = look.orientation.turned(look.thumbnail_size)
+            size = display.orientation.turned(display.thumbnail_size)
             frame = self._shrinker.reformat(
                 frame, *size, interpolation=Interpolation.AREA, threads=1
             )
-        thumbnail = partial(encode_thumbnail, frame, look, look.thumbnail_size)
+        thumbnail = partial(encode_thumbnail, frame, display, display.thumbnail_size)
         self._samples.append(Sample(choice.time, self._working(frame), choice.motion, thumbnail))
 
     def _working(self, frame: VideoFrame) -> Pixels:
-        look = self._look
-        size = scaled(look.size, PICTURE_SIDE / max(look.size))
-        picture = upright_rgb(frame, look, size, self._scaler)
+        display = self._display
+        size = scaled(display.size, PICTURE_SIDE / max(display.size))
+        picture = upright_rgb(frame, display, size, self._scaler)
         rows, columns = self._borders = find_borders(picture, self._borders)
         inside = picture[rows : size[1] - rows, columns : size[0] - columns]
         height, width = inside.shape[:2]

@@ -9,7 +9,7 @@ from av.audio.frame import AudioFrame
 from av.video.frame import PictureType, VideoFrame
 
 from sitegen.errors import SitegenError
-from sitegen.video.fitting import Fitter, plain_look
+from sitegen.video.fitting import Fitter, plain_display
 from sitegen.video.picture import Picture
 from sitegen.video.probe import probe
 
@@ -39,13 +39,13 @@ def _encode(copy: Path, target: Path, bit_rate: float) -> None:
 
         pixels = picture_rate / facts.frame_rate / _BITS_PER_PIXEL
         lines = math.sqrt(pixels * min(facts.shown_size) / max(facts.shown_size))
-        look = plain_look(facts.form, facts.orientation, min(round(lines), _MOST_LINES))
-        fitter = Fitter(facts.form, facts.orientation, look)
+        display = plain_display(facts.form, facts.orientation, min(round(lines), _MOST_LINES))
+        fitter = Fitter(facts.form, facts.orientation, display)
         picture = output.add_stream("libx264", facts.frame_rate, {"preset": "veryfast"})
         codec = picture.codec_context
         (codec.width, codec.height), codec.sample_aspect_ratio = fitter.size, fitter.pixel_aspect
         codec.bit_rate, codec.time_base = round(picture_rate), film.time_base or Fraction(1)
-        codec.colorspace = codec.color_primaries = codec.color_trc = look.matrix
+        codec.colorspace = codec.color_primaries = codec.color_trc = display.matrix
         codec.max_b_frames, codec.thread_type = 0, "FRAME"
         if tracks:
             layout, hertz = ("stereo", 48_000) if sound_rate >= _STEREO_RATE else ("mono", 24_000)

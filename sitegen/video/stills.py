@@ -17,7 +17,7 @@ _WEBP = {"quality": "68", "compression_level": "2"}  # Level 4 saves 5% and take
 
 
 @dataclass(frozen=True)
-class Look:
+class Display:
     """How a video's 8-bit 4:2:0 frames are to be shown."""
 
     size: Size
@@ -30,23 +30,25 @@ class Look:
         return fitted(self.size, THUMBNAIL_SIDE)
 
 
-def upright_rgb(frame: VideoFrame, look: Look, size: Size, scaler: VideoReformatter) -> Pixels:
+def upright_rgb(
+    frame: VideoFrame, display: Display, size: Size, scaler: VideoReformatter
+) -> Pixels:
     """The frame at `size`. A scaler is quick only while it is asked for the same size."""
     rgb = scaler.reformat(
         frame,
-        *look.orientation.turned(size),
+        *display.orientation.turned(size),
         format="rgb24",
-        src_colorspace=_colorspace(look),
+        src_colorspace=_colorspace(display),
         interpolation=Interpolation.AREA,
         threads=1,
     )
-    return np.ascontiguousarray(np.rot90(rgb.to_ndarray(), look.orientation.quarter_turns), "u1")
+    return np.ascontiguousarray(np.rot90(rgb.to_ndarray(), display.orientation.quarter_turns), "u1")
 
 
-def encode_thumbnail(frame: VideoFrame, look: Look, size: Size) -> bytes:
+def encode_thumbnail(frame: VideoFrame, display: Display, size: Size) -> bytes:
     """WebP is 4:2:0 in BT.601, so most frames need no trip through RGB."""
-    if look.orientation.quarter_turns:
-        frame = VideoFrame.from_ndarray(upright_rgb(frame, look, size, VideoReformatter()))
+    if display.orientation.quarter_turns:
+        frame = VideoFrame.from_ndarray(upright_rgb(frame, display, size, VideoReformatter()))
     encoder = av.CodecContext.create("libwebp", "w")
     assert isinstance(encoder, VideoCodecContext)
     encoder.width, encoder.height = size
@@ -55,7 +57,7 @@ def encode_thumbnail(frame: VideoFrame, look: Look, size: Size) -> bytes:
         frame,
         *size,
         format="yuv420p",
-        src_colorspace=_colorspace(look),
+        src_colorspace=_colorspace(display),
         dst_colorspace=Colorspace.ITU601,
         dst_color_range=ColorRange.MPEG,
         interpolation=Interpolation.BICUBIC,
@@ -64,5 +66,5 @@ def encode_thumbnail(frame: VideoFrame, look: Look, size: Size) -> bytes:
     return bytes(encoder.encode(small)[0])
 
 
-def _colorspace(look: Look) -> Colorspace:
-    return Colorspace.ITU709 if look.matrix == BT709 else Colorspace.ITU601
+def _colorspace(display: Display) -> Colorspace:
+    return Colorspace.ITU709 if display.matrix == BT709 else Colorspace.ITU601

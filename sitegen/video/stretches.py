@@ -21,7 +21,7 @@ from sitegen.video.combs import CombWatch, Votes
 from sitegen.video.opening import DECODER_OPTIONS
 from sitegen.video.picture import PictureForm
 from sitegen.video.sampling import Sampler
-from sitegen.video.stills import Look
+from sitegen.video.stills import Display
 
 _MOST_THREADS = 8
 # Nothing is predicted from the pictures that this leaves a little blocky, and samples avoid them.
@@ -45,28 +45,30 @@ class _Part:
 
 
 @dataclass(frozen=True)
-class _Lane:
+class _Decoding:
     """The state that one part of a stretch hands to the next."""
 
     decoder: VideoCodecContext
     sampler: Sampler
     watch: CombWatch
-    owed: int = 0
+    undelivered: int = 0
     """Pictures that have gone into the decoder and not yet come out."""
 
 
 class StretchDecoder:
     """Decodes packets whose timestamps count from the first picture, and whose keys are IDR."""
 
-    def __init__(self, film: VideoStream, form: PictureForm, look: Look, threads: int) -> None:
+    def __init__(
+        self, film: VideoStream, form: PictureForm, display: Display, threads: int
+    ) -> None:
         self._extradata = film.codec_context.extradata
         self._tick = float(film.time_base or 1)
-        self._form, self._look = form, look
+        self._form, self._display = form, display
         self._threads = min(threads, _MOST_THREADS)
         self._idle: SimpleQueue[VideoCodecContext] = SimpleQueue()
 
     def frames(self, packets: Iterable["av.Packet[Any]"]) -> Iterator[Batch]:
-        pending: deque[Future[tuple[_Lane, list[Batch]]]] = deque()
+        pending: deque[Future[tuple[_Decoding, list[Batch]]]] = deque()
         unfinished = None
         pool = ThreadPoolExecutor(self._threads)
         try:
@@ -94,30 +96,34 @@ class StretchDecoder:
         yield _Part(part, ends_stretch=True)
 
     def _decode(
-        self, part: _Part, before: Future[tuple[_Lane, list[Batch]]] | None
-    ) -> tuple[_Lane, list[Batch]]:
-        lane = (
+        self, part: _Part, before: Future[tuple[_Decoding, list[Batch]]] | None
+    ) -> tuple[_Decoding, list[Batch]]:
+        state = (
             before.result()[0]
             if before
-            else _Lane(self._decoder(), Sampler(self._look), CombWatch())
+            else _Decoding(self._decoder(), Sampler(self._display), CombWatch())
         )
         try:
             for packet in [*part.packets, None] if part.ends_stretch else part.packets:
-                for frame in lane.decoder.decode(packet):
+                for frame in state.decoder.decode(packet):
                     time = self._time_of(frame)
-                    lane.sampler.add(frame, time)
-                    lane.watch.add(frame, time)
+                    state.sampler.add(frame, time)
+                    state.watch.add(frame, time)
         except av.FFmpegError as error:
             raise PictureNeedsEncoding from error
-        batches = lane.sampler.take()
+        batches = state.sampler.take()
         # A decoder may drop a picture without a word, where a browser would stop.
-        owed = lane.owed + len(part.packets) - sum(len(batch.times) for batch in batches)
+        undelivered = (
+            state.undelivered + len(part.packets) - sum(len(batch.times) for batch in batches)
+        )
         if part.ends_stretch:
-            if owed:
+            if undelivered:
                 raise PictureNeedsEncoding
-            lane.decoder.flush_buffers()
-            self._idle.put(lane.decoder)
-        return replace(lane, owed=owed), [(batch, lane.watch.take()) for batch in batches]
+            state.decoder.flush_buffers()
+            self._idle.put(state.decoder)
+        return replace(state, undelivered=undelivered), [
+            (batch, state.watch.take()) for batch in batches
+        ]
 
     def _decoder(self) -> VideoCodecContext:
         try:
