@@ -63,8 +63,7 @@ class Fitter:
         shown = orientation.turned(display.size)
         width, height = _inside(form.square_size, shown)
         width, frame_size = _even(width * self._columns // shown[0]), (self._columns, shown[1])
-        # Bicubic for brightness only: colour is as true with bilinear, which is quicker.
-        scale = f"{width}:{height}:flags=bicublin:in_color_matrix={form.matrix}"
+        scale = f"{width}:{height}:flags=bicubic:in_color_matrix={form.matrix}"
         scale += f":out_color_matrix={display.matrix}:out_range=tv"
         if form.hdr:
             scale += ":out_transfer=bt709:out_primaries=bt709:intent=relative_colorimetric"
