@@ -25,14 +25,15 @@ LONGEST_TERM = 2
 """In words."""
 NEAR_BEST = 0.55
 """A picture is shown if its score is at least this share of the best."""
-STRICTNESS = (1.0, 0.97, 0.88, 0.76, 0.7)
+STRICTNESS = (1.0, 0.97, 0.88, 0.72, 0.63)
 """By the query's number of terms. One names what must be there; more describe, and a picture that
 fits most of a description is worth showing."""
 _CHANCE = 0.4
-_BEST_RIVALS = 10
+_BEST_RIVALS = 0.01  # As a share of them all.
+_GOOD_FIT = 1.3  # Times the fit of those, which scores 1.
 _LEAST_FIT = 0.15  # Lest a picture of nothing, which fits no rival, be close to everything.
 _PICTURES_AT_ONCE = 2000
-_STORED = 31  # Six bits a number, which is all that the pages keep.
+_STORED = 63  # Seven bits a number: the pages keep six.
 
 Vectors = NDArray[np.float32]
 
@@ -52,7 +53,7 @@ class Vocabulary:
     projection: Vectors
     """(the model's dimensions, dimensions), from a look to the words' space."""
     rivals: Vectors | None = None
-    """(any number, dimensions). The aims of common words and phrases, to compare a query with."""
+    """(any number, dimensions). The aims of phrases made at random, to compare a query with."""
     model: str = ""
     specimen: bytes = b""
     """The model's look at a drawn picture, by which it is known under any name."""
@@ -60,15 +61,16 @@ class Vocabulary:
     def place(self, looks: Sequence[bytes]) -> Vectors:
         """(looks, dimensions). A picture's score is its row times the query's aim.
 
-        A query scores 1 where it fits the picture as well as the picture's best rivals do. Cosines
+        It says how well the query fits, beside the rivals that fit this picture best. Cosines
         alone would favour plain pictures of one thing, which are close to many words.
         """
         places = unit(as_vectors(looks, len(self.projection)) @ self.projection)
         if self.rivals is not None:
+            count = math.ceil(_BEST_RIVALS * len(self.rivals))
             for first in range(0, len(places), _PICTURES_AT_ONCE):
                 some = places[first : first + _PICTURES_AT_ONCE]
-                best = np.partition(some @ self.rivals.T, -_BEST_RIVALS)[:, -_BEST_RIVALS:]
-                some /= np.maximum(best.mean(1, keepdims=True), _LEAST_FIT)
+                best = np.partition(some @ self.rivals.T, -count)[:, -count:]
+                some /= np.maximum(_GOOD_FIT * best.mean(1, keepdims=True), _LEAST_FIT)
         return places
 
     def read(self, query: str) -> list[int]:

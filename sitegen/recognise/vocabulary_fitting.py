@@ -11,10 +11,10 @@ from sitegen.recognise.vocabulary_words import VISIBLE, Word
 
 DIMENSIONS = 320
 # The variances that the fit expects, each over that of what no sum of words explains.
-_SHARED, _OWN = 0.3, 0.3
+_SHARED, _OWN = 0.2, 0.4
 # 0 would leave the axes as they are, and 0.5 make them all count alike.
-_WHITENING = 0.15
-_RIVALS = 2000  # Of words, and as many of phrases.
+_WHITENING = 0.2
+_RIVALS = 4000
 
 
 def fit_table(
@@ -32,7 +32,7 @@ def fit_table(
     spread = visible.T @ visible / len(visible) + sums.T @ sums / len(sums)
     variances, axes = (each[..., ::-1][..., :DIMENSIONS] for each in linalg.eigh(spread))
     projection = axes * np.maximum(variances, variances[0] / 1000) ** -_WHITENING
-    rivals = unit(np.vstack([visible[:_RIVALS], sums[:_RIVALS]]) @ projection)
+    rivals = unit(sums[[len(phrase.words) > 1 for phrase in phrases]][:_RIVALS] @ projection)
     return vectors @ projection, projection, rivals
 
 

@@ -7,7 +7,7 @@ import math
 import re
 import sys
 import tomllib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from importlib.resources import files
 from itertools import pairwise
@@ -31,7 +31,7 @@ _MOST = {"being": 2800, "thing": 7500, "event": 1700, "action": 1700, "quality":
 _MOST |= {"abstract": 2200, "pair": 2400, "plural": 600}
 
 Entry = tuple[float, str, str, list[str]]
-"""How common it is, the word, its kind and its other forms."""
+"""How common it is, the word, its kind (with an "s" for a plural) and its other forms."""
 
 
 def english_words(folder: Path) -> Iterator[str]:
@@ -56,14 +56,14 @@ def english_words(folder: Path) -> Iterator[str]:
     kept: dict[str, tuple[str, list[str]]] = {}
     counts: Counter[str] = Counter()
     for _, word, kind, forms in sorted(entries, key=lambda entry: -entry[0]):
-        share = "plural" if kind.endswith("s") else "pair" if " " in word else kind
+        quota = "plural" if kind.endswith("s") else "pair" if " " in word else kind
         if word in _LEFT_OUT:  # As a form of a word that is not.
             continue
         if word in kept:
             known, others = kept[word]
             kept[word] = kind.removesuffix("s") if known == "abstract" else known, others + forms
-        elif counts[share] < _MOST.get(share, len(entries)):
-            counts[share] += 1
+        elif counts[quota] < _MOST.get(quota, len(entries)):
+            counts[quota] += 1
             kept[word] = kind.removesuffix("s"), forms
     taken = {*kept, *_LEFT_OUT}
     for word, (kind, forms) in kept.items():
@@ -106,16 +106,16 @@ def _entries(
 ) -> Iterator[Entry]:
     """A noun or adjective stands for itself, and a verb's forms share that of its "-ing"."""
     total = sum(map(_weight, senses))
-    weights: dict[str, Counter[str]] = {}
+    weights: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
     for sense in senses:
         kind = _KINDS.get(sense.topic, "abstract")
-        weights.setdefault(sense.part, Counter())[kind] += _weight(sense)  # type: ignore[assignment]
-    chief = max(weights, key=lambda part: weights[part].total())
+        weights[sense.part][kind] += _weight(sense)
+    chief = max(weights, key=lambda part: sum(weights[part].values()))
     for part, kinds in weights.items():
-        seen = kinds.total() - kinds["abstract"]
-        visible = seen >= kinds.total() / 6
+        whole = sum(kinds.values())
+        visible = whole - kinds.get("abstract", 0) >= whole / 6
         kind = max(kinds, key=lambda kind: kinds[kind] * (kind != "abstract" or not visible))
-        share = (kinds[kind] if visible else kinds.total()) / total
+        share = (kinds[kind] if visible else whole) / total
         forms = irregular.get((word, part), [])
         if part == "v" and word.isalpha():
             doing = next(

@@ -73,9 +73,9 @@ def test_a_large_archive_and_a_rare_word_ask_for_more():
 
 
 def test_a_score_is_relative_to_the_pictures_best_rivals():
-    rivalled = replace(SMALL, rivals=np.repeat(AXES[:2], 10, axis=0))
+    rivalled = replace(SMALL, rivals=AXES[:2])
     places = rivalled.place(looks([1, 2, 0, 0, 0, 0], [1, 0, 0, 0, 2, 0]))
-    assert places @ SMALL.aim([0]) == pytest.approx([0.5, 1], abs=0.01)
+    assert SMALL.aim([0]) @ places[0] == pytest.approx(SMALL.aim([0]) @ places[1] / 2, abs=0.01)
 
 
 def test_looks_of_another_size_are_refused():
