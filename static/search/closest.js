@@ -6,9 +6,9 @@ import { dot, loadLook } from "./looks.js";
 
 /** @typedef {{video: number, picture: number, score: number}} Found */
 
-// How many pictures are kept; and, of a large archive, how many are judged by their sketches and
-// how many of those in full. Each step of "Look further" multiplies all three.
-const [MOST_FOUND, SKETCHES_READ, LOOKS_READ] = [100, 3000, 30];
+// How many pictures are kept; and, of a large archive, how many bytes of sketches are read, and how
+// many pictures then in full. Each step of "Look further" multiplies all three.
+const [MOST_FOUND, SKETCH_BYTES, LOOKS_READ] = [100, 260_000, 30];
 const [FURTHER, MOST_STEPS] = [3, 3];
 const [SIGNS_A_LETTER, FIRST_SIGNS] = [6, 48];
 
@@ -36,8 +36,9 @@ function sketchScorer(vector, scales) {
   return (sketches, place) => stroke(sketches, 2 * place) + stroke(sketches, 2 * place + 1);
 }
 
-/** About `count` pictures from the cells closest to the vector, by number and with rough scores. */
-async function sketchedNear(vector, { sizes, centres, lengths, scales }, count) {
+/** The pictures of the cells closest to the vector, by number and with rough scores. */
+async function sketchedNear(vector, { sizes, centres, lengths, scales }, bytes) {
+  const count = bytes / (centres.length / sizes.length);
   const scoreOf = sketchScorer(vector, scales);
   const cells = sizes.map((size, cell) => {
     const centre = scoreOf(centres, cell);
@@ -82,7 +83,7 @@ export async function closestTo(vector, { allows, steps, floor, scoreOf = dot })
     const sizeOf = (place) => (allowed[place] ? firsts[place + 1] - firsts[place] : 0);
     // A narrow filter leaves so few pictures that all of them can be read.
     missesNone = order.reduce((sum, _, place) => sum + Math.ceil(sizeOf(place) / settings.pictures.looksInAFile), 0) <= looks;
-    const likely = choose(await sketchedNear(vector, cells, SKETCHES_READ * reach), missesNone ? 0 : looks, LOOKS_READ / 3).flat();
+    const likely = choose(await sketchedNear(vector, cells, SKETCH_BYTES * reach), missesNone ? 0 : looks, LOOKS_READ / 3).flat();
     if (missesNone) {
       likely.push(...order.flatMap((video, place) =>
         Array.from({ length: sizeOf(place) }, (_, picture) => ({ number: firsts[place] + picture, video, picture }))));

@@ -88,6 +88,7 @@ function createAnswers(section, film) {
 /** "More like this" on the video, for the picture that it rests on. */
 function offerLikeOnScreen(store) {
   const holder = find(".screen")?.appendChild(element("div", "on-screen"));
+  const linkFor = async (picture, film) => likeLink(0, (await load("images"))[picture], film.times[picture], {});
   let wanted;
   store.watch(["moment", "playing"], async ({ moment, playing, film }) => {
     const picture = playing || moment === undefined || film.gapAt(moment)
@@ -95,7 +96,7 @@ function offerLikeOnScreen(store) {
       : placeOf(film.starts, (start) => start, moment);
     if (picture === wanted) return;
     wanted = picture;
-    const link = picture === undefined ? "" : await likeLink(0, (await load("images"))[picture], film.times[picture], {});
+    const link = picture === undefined ? "" : await linkFor(picture, film).catch(() => "");
     if (picture === wanted) holder?.replaceChildren(link);
   });
 }
