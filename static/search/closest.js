@@ -8,7 +8,7 @@ import { dot, loadLook } from "./looks.js";
 
 // How many pictures are kept; and, of a large archive, how many bytes of sketches are read, and how
 // many pictures then in full. Each step of "Look further" multiplies all three.
-const [MOST_FOUND, SKETCH_BYTES, LOOKS_READ] = [100, 260_000, 30];
+const [MOST_FOUND, SKETCH_BYTES, LOOKS_READ] = [100, 230_000, 30];
 const [FURTHER, MOST_STEPS] = [3, 3];
 const [SIGNS_A_LETTER, FIRST_SIGNS] = [6, 48];
 

@@ -1,11 +1,12 @@
 // Reading from the index how well each line has each term, within a budget of bytes.
 
-import { load, unpack } from "./data.js";
+import { load, settings, unpack } from "./data.js";
 import { addsEnding, finds } from "./words.js";
 
 /** @typedef {import("./data.js").Kind} Kind */
 
-const BYTES_A_SEARCH = 250_000;
+// Where pictures are searched too, they need the rest of a megabyte.
+const BYTES_A_SEARCH = settings.pictures ? 180_000 : 300_000;
 
 /** Bits for how a line has a term: misspelt, in another form, as the start of a word, exactly. */
 export const [MISSPELT, LOOSE, BEGUN, EXACT] = [1, 2, 4, 8];

@@ -88,11 +88,10 @@ def report_growth(summaries, folder, site):
 
 
 def report_change(summaries, files, folder, site):
-    address, summary = list(summaries.items())[len(summaries) // 2]
-    changed = replace(summary, looks=(b"", *summary.looks[1:]))
-    after, _ = write(summaries | {address: changed}, folder, site)
+    """Any other change rewrites less, since this one renumbers every line and picture."""
+    after, _ = write(dict(list(summaries.items())[1:]), folder, site)
     sizes = [len(content) for name, content in after.items() if files.get(name) != content]
-    print(f"a change to one picture rewrites {sum(sizes) / 1e6:.1f} MB in {len(sizes)} files")
+    print(f"withdrawing the first video rewrites {sum(sizes) / 1e6:.1f} MB in {len(sizes)} files")
 
 
 def report_recall(summaries, folder, vocabulary):
