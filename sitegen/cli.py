@@ -64,15 +64,10 @@ def _request(arguments: Namespace) -> Request:
     project = given.pop("project", Path(PROJECT_FILE) if Path(PROJECT_FILE).is_file() else None)
     forget = [*given.pop("forget", ()), *(name for name in given if given[name] in ("", [""]))]
     dry_run, accept = given.pop("dry_run", False), given.pop("accept", False)
-    values = {
-        name: dict(value)
-        if name == "columns"
-        else tuple(value)
-        if isinstance(value, list)
-        else value
-        for name, value in given.items()
-        if value not in ("", [""], [])
-    }
+    values = {name: value for name, value in given.items() if value not in ("", [""], [])}
+    values |= {name: tuple(value) for name, value in values.items() if isinstance(value, list)}
+    if "columns" in values:
+        values["columns"] = dict(values["columns"])
     return Request(values, project, forget, dry_run, accept)
 
 

@@ -36,7 +36,7 @@ def amend(
     if not (step.sure.items or step.disputed):  # It has no page yet, but its secrets are kept.
         step = replace(step, sure=replace(step.sure, secrets=step.wanted.secrets))
     hosted = any(i.hosted_at and (i.cut.withheld or not i.whole) for i in step.wanted.published)
-    return replace(step, failure=step.failure or HOSTED * hosted)
+    return replace(step, failure=step.failure or (HOSTED if hosted else ""))
 
 
 def _with_corrections(
@@ -48,7 +48,8 @@ def _with_corrections(
     for item in step.wanted.items:
         own = [row for row, keys in zip(rows, meant, strict=True) if item.id in keys]
         unread = [r for r in item.corrections if r.sheet not in sheets.read and r not in own]
-        unread *= not sheets.cleared
+        if sheets.cleared:
+            unread = []
         # Each disk may have sheets of its own, so only a video that is named needs them given.
         needs_sheets = video.source is not None and item.published
         kept = [r for r in unread if r.sheet in sheets.away or not needs_sheets]

@@ -8,7 +8,7 @@ from sitegen.building import recipes
 from sitegen.building.adoption import adoption_doubts
 from sitegen.building.revising import (
     revise,
-    unrecognised,
+    with_embedded,
     with_sound_rows,
     with_subtitle_files,
     with_subtitles,
@@ -142,7 +142,7 @@ class Drafter:
             new = recipes.from_site(item, old, self.master.content)
             new = replace(new, analysis=old.analysis or ("" if old.basis else self.analysis_key))
         files = intact(survey.options.output / item.address, old.files) if item.published else {}
-        return replace(recipes.with_recipe(new, item, survey.options, survey.look), files=files)
+        return replace(recipes.with_recipe(new, item, survey.options, survey.design), files=files)
 
     def _basis(self, item: Item, new: Made) -> Basis | None:
         if self.source and (given := self.source.summarised) and item.whole:
@@ -171,7 +171,7 @@ class Drafter:
 
         # Words are needed before the corrections, which then decide what pictures there are.
         whose = (self.master.content, item.cut, options.recognition)
-        stretches = stretch_pieces(unrecognised(basis, options), *whose)
+        stretches = stretch_pieces(with_embedded(basis, options), *whose)
         worded = replace(basis, recognised=self._recognised(stretches, item, basis))
         item = with_sound_rows(worded, item, options) if self.lenient else item
         revised = revise(worded, item, new.file_name, options)

@@ -60,7 +60,7 @@ def decide(
         elif entry.publish is Publish.EMPTY and old.status is Status.WITHHELD:
             item = old
         elif entry.publish is Publish.NO_COLUMN and old.status is Status.LEFT_OUT:
-            doubts += [_UNDECIDED] * (rules.needs_yes and rules.continues)
+            doubts += [_UNDECIDED] if rules.needs_yes and rules.continues else []
         doubts += _slips(old, item) if place in pairs else ()
         items.append(item)
     for old in (item for item in master.items if item not in pairs.values()):
@@ -74,7 +74,7 @@ def decide(
         else:
             first = replace(items[0], cut=Cut(), entry=None) if items else Item()
             items[:1] = [replace(first, status=Status.PUBLISHED)]
-            doubts += [_UNDECIDED] * rules.needs_yes
+            doubts += [_UNDECIDED] if rules.needs_yes else []
     return _with_releases(replace(master, items=tuple(items)), video.known, entries), doubts
 
 

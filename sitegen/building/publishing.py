@@ -25,7 +25,7 @@ class Publisher:
 
     def __init__(self, survey: Survey) -> None:
         self.site, self.settings = survey.options.output, survey.options.settings.site
-        self.ledger, self.cache, self.look = survey.ledger, survey.cache, survey.look
+        self.ledger, self.cache, self.design = survey.ledger, survey.cache, survey.design
         self.dry_run = survey.request.dry_run
 
     def warm_up(self) -> None:
@@ -147,7 +147,7 @@ class Publisher:
             for item in master.published
             if (made := master.made.get(item.id, Made())).files
         }
-        old, recipe = state.collection, digest(self.look, sorted(pages.items()))
+        old, recipe = state.collection, digest(self.design, sorted(pages.items()))
         if self.dry_run or not (pages or old.files or old.former):
             return
         if recipe == old.recipe and files.intact(self.site, old.files).keys() == old.files.keys():
@@ -165,5 +165,5 @@ class Publisher:
             self.ledger.save_state(replace(state, collection=Made(former=tuple({*ours, *names}))))
             written = files.move_in(folder, self.site, names)
             files.delete(self.site, ours.difference(names))
-        made = Made(recipe * (len(summaries) == len(pages)), files=written)
+        made = Made(recipe if len(summaries) == len(pages) else "", files=written)
         self.ledger.save_state(replace(state, collection=made))

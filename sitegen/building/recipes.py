@@ -20,7 +20,7 @@ PAGE_CODE = (
 )
 
 
-def look_digest(options: Options) -> str:
+def design_digest(options: Options) -> str:
     """All that decides a page, apart from its summary."""
     site, recognition = options.settings.site, options.recognition
     files = tree_digest(filter(None, (site.theme, site.logo, site.vocabulary)))
@@ -30,7 +30,8 @@ def look_digest(options: Options) -> str:
 
 @cache
 def _shipped_digest(recognises: bool) -> str:
-    code = [Path(__file__).parents[1] / part for part in (*PAGE_CODE, *["recognise"] * recognises)]
+    parts = (*PAGE_CODE, "recognise") if recognises else PAGE_CODE
+    code = [Path(__file__).parents[1] / part for part in parts]
     data = [Path(import_module(f"sitegen.{name}").__path__[0]) for name in ("templates", "static")]
     return tree_digest([*code, *data])
 
@@ -64,8 +65,8 @@ def from_site(item: Item, old: Made, content: str) -> Made:
     return Made("", old.analysis, copy, item.cut, old.file_name, old.subtitles)
 
 
-def with_recipe(made: Made, item: Item, options: Options, look: str) -> Made:
+def with_recipe(made: Made, item: Item, options: Options, design: str) -> Made:
     made = made if item.published and not item.hosted_at else replace(made, copy="")
     rows = [(row.action, row.time, row.end, row.text) for row in item.corrections]
     edits = (item.status, item.entry.details if item.entry else None, item.hosted_at, rows)
-    return replace(made, recipe=digest(made, edits, options.leave_embedded, look))
+    return replace(made, recipe=digest(made, edits, options.leave_embedded, design))

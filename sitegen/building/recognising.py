@@ -16,14 +16,14 @@ from sitegen.building.wording import item_name
 from sitegen.errors import SitegenError, explain
 from sitegen.settings import Recognition
 from sitegen.store.records import Item
-from sitegen.workers.decoding import Decoder
+from sitegen.workers.dispatching import Dispatcher
 from sitegen.workers.job import Job, Recognising
 
 
 @dataclass(frozen=True)
 class Recogniser:
     survey: Survey
-    decoder: Decoder
+    dispatcher: Dispatcher
     publisher: Publisher
     progress: OnProgress
 
@@ -78,7 +78,7 @@ class Recogniser:
         def tick(fraction: float, finished: int) -> None:
             self.progress(Progress(stage, fraction, finished, len(jobs)))
 
-        return self.decoder.run(jobs, tick) if jobs else iter(())
+        return self.dispatcher.run(jobs, tick) if jobs else iter(())
 
 
 def _draft(drafter: Drafter, item: Item) -> Drafted:

@@ -76,7 +76,7 @@ class Outcome:
     @property
     def line(self) -> str:
         named = self.video and self.video not in self.text.partition(": ")[0]
-        return ": ".join(filter(None, (self.video * bool(named), self.text)))
+        return ": ".join(filter(None, (self.video if named else "", self.text)))
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ from sitegen.project.request import Request
 from sitegen.store.records import Item, Status
 from sitegen.summary import VIDEO_FILE, Summary
 from sitegen.video.cuts import Cut
-from sitegen.workers.decoding import run_alone
+from sitegen.workers.dispatching import run_alone
 
 
 @dataclass(frozen=True)
@@ -105,7 +105,8 @@ def material(review: Review, step: Step, item: Item, playable: bool = True) -> M
         basis, _ = with_subtitle_files(basis, files, item, survey.options.encoding)
     folders, video = [drafter.pictures(uncut, made)], None
     if old and made.files and (old.cut.start, old.cut.end) == (item.cut.start, item.cut.end):
-        folders += [survey.options.output / item.address] * (old.analysis == made.analysis)
+        if old.analysis == made.analysis:
+            folders.append(survey.options.output / item.address)
         if VIDEO_FILE in made.files and (old.copy == made.copy or not source):
             video = survey.options.output / item.address / VIDEO_FILE
     if playable and not (video := video or survey.cache.find_copy(made.copy)) and source:

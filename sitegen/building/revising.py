@@ -38,10 +38,10 @@ def with_subtitles(basis: Basis, tracks: Iterable[Subtitles], start: float, end:
 
 
 def uncorrected(basis: Basis, options: Options) -> Summary:
-    return with_words(unrecognised(basis, options), basis.recognised.values())
+    return with_words(with_embedded(basis, options), basis.recognised.values())
 
 
-def unrecognised(basis: Basis, options: Options) -> Summary:
+def with_embedded(basis: Basis, options: Options) -> Summary:
     """The summary with what its master carries. A file beside that wins over a track inside it."""
     summary = basis.summary
     if options.leave_embedded:
@@ -87,5 +87,6 @@ def with_sound_rows(basis: Basis, item: Item, options: Options) -> Item:
         return item
     rows: list[Correction] = []
     for row in item.corrections:
-        rows += [row] * applies([*rows, row])
+        if applies([*rows, row]):
+            rows.append(row)
     return replace(item, corrections=tuple(rows))

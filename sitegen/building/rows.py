@@ -67,7 +67,8 @@ class _Finder(Generic[Row]):
         if len(named) == 1 and owners and not any(self.videos[key].source for key in owners):
             # The row's own video is on another disk, and this one has a sheet of its own.
             unchanged = any(row in self.former[key] for key in owners)
-            named *= not (unchanged or self.former[named[0]])
+            if unchanged or self.former[named[0]]:
+                named = []
         choices = named or owners or found
         if len(choices) > 1:
             one, other = (self.videos[key].now for key in choices[:2])

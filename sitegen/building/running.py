@@ -1,13 +1,12 @@
 """Carrying a plan out: withdrawals first, then each master as it is ready and passes the gate."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from sitegen.building.drafting import Drafted, Drafter
-from sitegen.building.gate import exposed, letting_through
+from sitegen.building.gatekeeper import Gatekeeper
 from sitegen.building.jobs import needed_job
 from sitegen.building.publishing import Publisher
 from sitegen.building.recognising import Recogniser
@@ -16,7 +15,6 @@ from sitegen.building.steps import Plan, Step
 from sitegen.building.survey import Survey
 from sitegen.building.wording import (
     as_accepted,
-    describe_exposure,
     describe_removal,
     describe_result,
 )
@@ -24,7 +22,7 @@ from sitegen.curation.corrections import CONCEALING, Correction
 from sitegen.errors import SitegenError, explain
 from sitegen.sources.pairing import Video
 from sitegen.store.records import Extent, Master, Secret
-from sitegen.workers.decoding import Decoder
+from sitegen.workers.dispatching import Dispatcher
 from sitegen.workers.job import Job
 
 
@@ -51,14 +49,13 @@ def _concealing_rows(master: Master) -> set[Correction]:
 
 
 class Run:
-    def __init__(self, survey: Survey, decoder: Decoder, progress: OnProgress) -> None:
-        self._survey, self._decoder, self._progress = survey, decoder, progress
+    def __init__(self, survey: Survey, dispatcher: Dispatcher, progress: OnProgress) -> None:
+        self._survey, self._dispatcher, self._progress = survey, dispatcher, progress
         self._publisher = Publisher(survey)
         self.outcomes = list(survey.outcomes)
         self._waiting: dict[str, tuple[_Task, Job]] = {}
         self._drafted: list[tuple[_Task, Drafted]] = []
-        self._secrets: defaultdict[str, dict[Secret, Master]] = defaultdict(dict)
-        self._adopted_in_doubt: dict[str, Master] = {}
+        self._gatekeeper = Gatekeeper(survey.library)
         self._has_secrets = False
         self._rewritten: set[str] = set()
         self._decoded: set[str] = set()
@@ -70,6 +67,8 @@ class Run:
             if step.sure.secrets or len(step.sure.published) < len(step.sure.items):
                 with self._reporting(step.sure.name), self._noting_removals(step.sure):
                     self._publisher.record(step.sure)
+        if any(each.kind is Kind.REMOVED for each in self.outcomes):
+            self.publish_collection()  # The rest of the build may be long, or be stopped.
 
     def carry_out(self, plan: Plan) -> None:
         sheets_in_doubt = not self._accepted("", plan.doubts)
@@ -77,9 +76,10 @@ class Run:
         tasks = [self._first_task(step, sheets_in_doubt) for step in plan.steps]
         for task in tasks:
             master = task.step.wanted
-            self._note_secrets(task.step.sure if task.held or task.blocked else master)
+            self._gatekeeper.note(task.step.sure if task.held or task.blocked else master)
             adopted = any(item.inherited for item in master.items)
-            self._has_secrets |= bool(self._secrets or _concealing_rows(master) or adopted)
+            self._has_secrets |= bool(_concealing_rows(master)) or adopted
+        self._has_secrets |= self._gatekeeper.has_secrets
         for task in counting(tasks, Stage.UPDATING, self._progress):
             self._draft(task)
             if not self._has_secrets:
@@ -106,7 +106,7 @@ class Run:
         def tick(fraction: float, finished: int) -> None:
             self._progress(Progress(Stage.ANALYSING, fraction, finished, len(jobs)))
 
-        for job, failure in self._decoder.run(jobs, tick, urgent, self._publisher.warm_up):
+        for job, failure in self._dispatcher.run(jobs, tick, urgent, self._publisher.warm_up):
             self._decoded.add(job.subject)
             yield job, failure
 
@@ -144,9 +144,7 @@ class Run:
             self._give_up(task, explain(drafter.master.name, error))
             return
         self._rewritten.update(each.item.id for each in stale)
-        self._note_secrets(drafted.master)
-        if drafted.doubts:  # What an adopted page hides is unknown, so its copies must wait too.
-            self._adopted_in_doubt[drafted.master.content] = drafted.master
+        self._gatekeeper.note(drafted.master, has_unknown_secrets=bool(drafted.doubts))
         self._drafted.append((task, drafted))
 
     def _decode_waiting(self) -> None:
@@ -202,7 +200,7 @@ class Run:
         """Add to the pages that are up, so that no withdrawal waits for a model."""
         masters = self._survey.ledger.masters
         drafters = [Drafter(self._survey, masters[m.id], video.source) for m, video in self._passed]
-        recogniser = Recogniser(self._survey, self._decoder, self._publisher, self._progress)
+        recogniser = Recogniser(self._survey, self._dispatcher, self._publisher, self._progress)
         self._rewritten.update(item.id for each in drafters for item in each.unrecognised)
         if self._survey.request.dry_run:
             return
@@ -215,37 +213,20 @@ class Run:
         """Leave a master as it was, but remember the pictures that its rows hide."""
         hidden = (each for each in found if each.extent is Extent.PICTURE and not step.disputed)
         sure = replace(step.sure, secrets=tuple(dict.fromkeys((*step.sure.secrets, *hidden))))
-        self._note_secrets(sure)
+        self._gatekeeper.note(sure)
         self._draft(_Task(replace(step, sure=sure), held=True))
 
     def _gate(self, task: _Task, drafted: Drafted) -> Drafted | None:
         """The master as it may be published, or None while a doubt stands."""
-        master, video, library = drafted.master, task.step.video, self._survey.library
-        library.guard(self._secrets)
-        if master.published:
-            library.compare(master.content)
-        shown = {i.id: exposed(master, i, self._secrets, library.footage) for i in master.published}
-        doubts = [*task.step.doubts, *drafted.doubts] + [
-            describe_exposure(secret, master, self._secrets[secret.content][secret])
-            for secrets in shown.values()
-            for secret in secrets
-        ]
-        original = self._adopted_in_doubt.get(master.content)
-        if original and master.published and not video.known.published:
-            doubts.append(f"it is a copy of {original.name!r}, which is in doubt.")
-        if not self._accepted(master.name, doubts) or task.blocked:
-            return None
-        return replace(drafted, master=letting_through(master, shown))
+        passed, doubts = self._gatekeeper.check(drafted, is_new=not task.step.video.known.published)
+        accepted = self._accepted(drafted.master.name, [*task.step.doubts, *doubts])
+        return passed if accepted and not task.blocked else None
 
     def _accepted(self, name: str, texts: Iterable[str]) -> bool:
         doubts = [Outcome(Kind.DOUBT, name, text) for text in texts]
         accepted = all(self._survey.request.accepts(doubt.line) for doubt in doubts)
         self.outcomes += map(as_accepted, doubts) if accepted else doubts
         return accepted
-
-    def _note_secrets(self, master: Master) -> None:
-        for secret in master.secrets:
-            self._secrets[secret.content].setdefault(secret, master)
 
     def _give_up(self, task: _Task, failure: str) -> None:
         master = task.step.video.now
@@ -260,7 +241,7 @@ class Run:
             self._hold(task.step)
 
     def _fail(self, master: Master, failure: str) -> None:
-        still = " Its earlier page is still in the site." * bool(master.published)
+        still = " Its earlier page is still in the site." if master.published else ""
         self.outcomes.append(Outcome(Kind.FAILED, master.name, failure + still))
 
     @contextmanager

@@ -15,7 +15,7 @@ from sitegen.sources.identifying import Source, Summarised
 from sitegen.store.cache import copy_key
 from sitegen.store.digests import digest
 from sitegen.store.ledger import Ledger, locked
-from sitegen.workers.decoding import Decoder
+from sitegen.workers.dispatching import Dispatcher
 from sitegen.workers.job import Job
 from sitegen.workers.local import Runner, usable_cores
 
@@ -37,12 +37,12 @@ def build_site(
             ledger.state,
             # The word that no column decides does not outlive a catalogue in which one does.
             options=to_remember(replace(options, publish_all=options.publish_all and not decides)),
-            look=survey.look,
+            design=survey.design,
             decided=ledger.state.decided or decides,
         )
         # A cluster shares its own cores out, one to each of Dask's threads.
         cores = 1 if options.scheduler else options.jobs or usable_cores()
-        run = Run(survey, Decoder(runner, cores, options.timeout, survey.cache, site), progress)
+        run = Run(survey, Dispatcher(runner, cores, options.timeout, survey.cache, site), progress)
         run.outcomes += dropped
         if not request.dry_run:
             ledger.begin()

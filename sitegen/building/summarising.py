@@ -13,7 +13,7 @@ from sitegen.store.cache import Cache, analysis_key, copy_key, method_digest, re
 from sitegen.store.digests import content_hash
 from sitegen.summary import VIDEO_FILE, write_summary
 from sitegen.video.cuts import Cut
-from sitegen.workers.decoding import run_alone
+from sitegen.workers.dispatching import run_alone
 from sitegen.workers.job import Job
 
 
@@ -26,7 +26,7 @@ def summarise_video(
     key = analysis_key(source.content, method_digest(settings.analysis))
     copy, analysis = copy_key(source.content, Cut(), settings.copy), cache.analysis(key)
     wanted = settings.copy.wanted and cache.find_copy(copy) is None
-    copies = ((cache.new_copy(copy), Cut()),) * wanted
+    copies = ((cache.new_copy(copy), Cut()),) if wanted else ()
     job = Job(source.found.path, analysis, not cache.holds_analysis(key), (), copies, settings)
     if job.analyse or job.copies:
         run_alone(job, cache, timeout, progress)

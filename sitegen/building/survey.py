@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from sitegen.building.footage import FootageLibrary
-from sitegen.building.recipes import look_digest
+from sitegen.building.recipes import design_digest
 from sitegen.building.report import Kind, OnProgress, Outcome, Stage, counting
 from sitegen.building.sheets import Sheets, read_sheets
 from sitegen.errors import SitegenError
@@ -30,7 +30,7 @@ READERS = 2  # More would make a disk seek.
 class Survey:
     request: Request
     options: Options
-    look: str
+    design: str
     ledger: Ledger
     cache: Cache
     library: FootageLibrary
@@ -53,7 +53,7 @@ def take_survey(
         adopt_site(ledger)
     options = request.options(ledger.state.options)
     site, collection = options.output, ledger.state.collection
-    cache, look = Cache.at(options.cache), look_digest(options)
+    cache, design = Cache.at(options.cache), design_digest(options)
     check_options(options)
     private = (options.catalogue, *options.corrections, request.project, ledger.folder)
     check_outside(site, *options.sources, *private, cache.folder)
@@ -61,7 +61,7 @@ def take_survey(
     has_pages = bool(collection.files or collection.former)
     if not (has_pages or options.video_url or ledger.masters) and holds_videos(site, Path()):
         raise SitegenError(f"{site} holds videos, which would be published. Give another -o.")
-    outcomes = _check_theme(options, is_new=look != ledger.state.look)
+    outcomes = _check_theme(options, is_new=design != ledger.state.design)
     sheets = read_sheets(options, request)
     search = find_videos(options.sources, site, _trees(ledger))
     outcomes += _search_outcomes(search, site, has_pages)
@@ -75,7 +75,7 @@ def take_survey(
     return Survey(
         request,
         options,
-        look,
+        design,
         ledger,
         cache,
         FootageLibrary(ledger, cache, method_digest(options.settings.analysis)),

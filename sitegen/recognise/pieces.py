@@ -76,5 +76,5 @@ def _method(kind: Recognition, settings: RecognitionSettings) -> str:
     model = Path(settings.model(kind))
     files = sorted(model.glob("*.*")) if model.is_absolute() else []
     stamps = [(file, file.stat().st_size, int(file.stat().st_mtime)) for file in files]
-    language = settings.language * (kind is Recognition.SPEECH)
+    language = settings.language if kind is Recognition.SPEECH else ""
     return digest(kind, VERSIONS[kind], model, stamps, language)

@@ -109,7 +109,7 @@ def with_real_content(
     )
     whole = all(item.whole for item in master.items)
     unsure = trimmed and whole and master.published and old.secrets
-    return replace(master, secrets=tuple(secrets)), [doubt] * bool(unsure)
+    return replace(master, secrets=tuple(secrets)), [doubt] if unsure else []
 
 
 def _moved(page: Master, content: str, seconds: float = 0) -> Master:

@@ -58,7 +58,8 @@ def find_videos(sources: Iterable[Path], site: Path, trees: Container[Path] = ()
         if os.path.isdir(source):  # noqa: PTH112 (Path.is_dir raises where access is denied)
             root = source.resolve()
             paths = list(_search(root, root, {site}, unreadable))
-            empty_folders += [source] * (not paths)
+            if not paths:
+                empty_folders.append(source)
         else:  # A link that is named keeps its own name.
             root = source.parent.resolve()
             alone.update(paths := [root / source.name])

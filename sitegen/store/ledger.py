@@ -6,7 +6,7 @@ The site itself holds only a marker with the ledger's id.
 import os
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TypeVar
@@ -66,7 +66,7 @@ class Ledger:
         for name, value in unwritten.items():
             self._write(name, value)
         # A full disk must not stop a withdrawal, so where the ledger exists this can wait.
-        with suppress(*[OSError] * (not self.adopts)):
+        with nullcontext() if self.adopts else suppress(OSError):
             self._write_heads()
 
     def end(self) -> None:

@@ -140,7 +140,7 @@ class State:
     options: Options = field(default_factory=Options)
     project: str = ""
     """The name of the project file that the site belongs to."""
-    look: str = ""
+    design: str = ""
     """Digest of the theme and the options of the pages, which were found to be sound."""
     decided: bool = False
     """Whether a catalogue has ever said what to publish. New videos then need its yes."""

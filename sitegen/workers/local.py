@@ -73,9 +73,14 @@ class Worker:
         while isinstance(answer := self._next_answer(job), float):
             progress(answer)
         if isinstance(answer, EOFError):
+            what, advice = (
+                ("model", "If memory ran out, choose a smaller one.")
+                if job.recognising
+                else ("decoder", "Check that the file plays; if memory ran out, use fewer --jobs.")
+            )
+            status = self._process.wait()
             raise SitegenError(
-                f"{job.video}: the decoder crashed or was killed (status {self._process.wait()}). "
-                "Check that the file plays; if memory ran out, use fewer --jobs."
+                f"{job.video}: the {what} crashed or was killed (status {status}). {advice}"
             )
         if answer is not None:
             raise SitegenError(answer)

@@ -143,6 +143,13 @@ def test_a_hidden_picture_takes_its_text_with_it(archive, models):
     assert archive.summary("a").looks == tuple(map(look_of, (5, 6, 8)))
 
 
+def test_a_hidden_stretch_takes_all_its_text_though_the_picture_of_that_stays(archive, models):
+    archive.add("a.mp4", 4)
+    archive.build(recognise=ALL, corrections=archive.fixes("a.mp4,1.0,2.2,hide"))
+    assert archive.pictured() == {5, 7, 8}
+    assert written(archive.summary("a")) == ["Flint", "Marble"]
+
+
 def test_a_passage_is_withdrawn_even_if_no_model_can_be_had(archive, models, monkeypatch):
     def missing(*_):
         raise ModuleNotFoundError

@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 from sitegen import Settings, SitegenError, SiteSettings
+from sitegen.store.files import move_in, write_whole
 from sitegen.store.ledger import locked
 from tests.building.helpers import contents, public, wait_for
 
@@ -178,6 +179,33 @@ def test_after_a_blow_at_any_write_each_file_is_old_or_new_and_the_next_run_resu
         assert not (archive.site / ".sitegen/staging").exists()
     assert step > 15
     assert not archive.jobs
+
+
+def test_a_picture_that_a_stopped_build_brought_back_can_be_hidden_again(archive):
+    def move_pictures_and_stop(staged, folder, names):
+        move_in(staged, folder, [name for name in names if name.startswith("thumbs/")])
+        raise KeyboardInterrupt
+
+    archive.add("a.mp4")
+    archive.build(corrections=archive.fixes("a.mp4,1,,hide,"))
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("sitegen.store.files.move_in", move_pictures_and_stop)
+        archive.build(corrections=archive.fixes(), accept=True)
+    assert archive.pictured() == {2, 3, 4}
+    assert not archive.build(corrections=archive.fixes("a.mp4,1,,hide,")).failures
+    assert archive.pictured() == {2, 4}
+
+
+def test_a_record_that_is_half_written_leaves_the_old_one(tmp_path, monkeypatch):
+    def write_half(path, data):
+        path.write_text("half")
+        raise OSError(errno.ENOSPC, "No space")
+
+    write_whole(tmp_path / "record", b"old")
+    monkeypatch.setattr(Path, "write_bytes", write_half)
+    with pytest.raises(OSError, match="No space"):
+        write_whole(tmp_path / "record", b"new")
+    assert contents(tmp_path) == {"record": b"old"}
 
 
 def build_with_blow(archive, blow, step, options):

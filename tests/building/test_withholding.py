@@ -340,3 +340,37 @@ def test_any_hide_is_remembered(archive, first, then):
     archive.build(corrections=archive.fixes(*first))
     archive.fixes(*then)
     assert "which was hidden" in archive.build().doubts[0]
+
+
+def stop_at(stage):
+    def progress(now):
+        if now.stage == stage:
+            raise KeyboardInterrupt
+
+    return progress
+
+
+def test_a_withdrawn_video_leaves_the_collection_before_any_page_is_updated(withheld):
+    withheld.catalogue("1.mp4,Harbour,no", ROWS[1])
+    with pytest.raises(KeyboardInterrupt):
+        withheld.build(progress=stop_at("updating"))
+    assert not withheld.mentions("Harbour")
+
+
+def test_a_newly_hidden_picture_goes_before_other_videos_are_read(archive):
+    archive.add("a.mp4", 4)
+    archive.build()
+    archive.add("b.mp4", 2, unseen=True)
+    fixes = archive.fixes("a.mp4,1,,hide,", "b.mp4,1,,hide,")
+    with pytest.raises(KeyboardInterrupt):
+        archive.build(corrections=fixes, progress=stop_at("analysing"))
+    assert archive.pictured() == WEDDING - {6}
+
+
+def test_a_copy_waits_to_learn_which_picture_its_original_hides(archive):
+    archive.add("a.mp4", "4 again")
+    archive.add("b.mp4", 4, unseen=True)
+    assert (
+        "hidden in 'b.mp4'" in archive.build(corrections=archive.fixes("b.mp4,1,,hide,")).doubts[0]
+    )
+    assert 6 not in archive.pictured()

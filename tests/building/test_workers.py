@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 from sitegen.store.cache import Cache
-from sitegen.workers.decoding import Decoder
+from sitegen.workers.dispatching import Dispatcher
 from sitegen.workers.job import Job
 from sitegen.workers.local import Worker
 from tests.building.helpers import FAULTY_WORKER, wait_for, worker_log
@@ -91,7 +91,7 @@ def test_cores_are_shared_by_size_with_the_largest_first(tmp_path, sizes, thread
             return done
 
     jobs = [Job(Path(str(number)), Path(), size=size) for number, size in enumerate(sizes)]
-    list(Decoder(Recorder(), 4, 1, Cache(tmp_path), tmp_path).run(jobs, lambda *_: None))
+    list(Dispatcher(Recorder(), 4, 1, Cache(tmp_path), tmp_path).run(jobs, lambda *_: None))
     assert given == threads
 
 

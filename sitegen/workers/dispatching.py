@@ -18,7 +18,7 @@ SECONDS_BETWEEN_TICKS = 0.2
 
 
 @dataclass(frozen=True)
-class Decoder:
+class Dispatcher:
     runner: Runner
     cores: int
     timeout: float
@@ -67,7 +67,7 @@ class Decoder:
 def run_alone(job: Job, cache: Cache, timeout: float, progress: Callable[[float], None]) -> None:
     """Do one job outside any build, on all of this machine's cores. Raises its failure."""
     with closing(LocalRunner(1)) as runner:
-        decoder = Decoder(runner, usable_cores(), timeout, cache, job.analysis)
-        for _, failure in decoder.run([job], lambda fraction, _: progress(fraction)):
+        dispatcher = Dispatcher(runner, usable_cores(), timeout, cache, job.analysis)
+        for _, failure in dispatcher.run([job], lambda fraction, _: progress(fraction)):
             if failure:
                 raise SitegenError(failure)
