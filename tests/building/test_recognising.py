@@ -51,7 +51,8 @@ def work():
 
 def traces(archive, scene):
     """Which of what is said, written and seen in a scene is anywhere in the site."""
-    site = b"".join(contents(archive.site).values()).lower()
+    files = contents(archive.site).items()  # The vocabulary has every word, whatever is shown.
+    site = b"".join(data for name, data in files if not name.startswith("_vocabulary/")).lower()
     marks = {
         "said": stand_ins.SAID[scene].encode(),
         "written": stand_ins.WRITTEN[scene].encode(),
