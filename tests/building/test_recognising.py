@@ -11,6 +11,8 @@ import pytest
 import sitegen
 from sitegen import cli
 from sitegen.recognise import pieces
+from sitegen.site import search_pictures
+from sitegen.site.search_pictures import write_vocabulary
 from sitegen.summary import Chapter, ScreenText, write_summary
 from sitegen.workers import local, recognising
 from tests.building import stand_ins
@@ -35,6 +37,8 @@ def models(monkeypatch):
     monkeypatch.setattr(local, "PROGRAM", stand_ins.WORKER)
     monkeypatch.setattr(pieces, "PIECE_SECONDS", 2)
     monkeypatch.setattr(pieces, "REACH_SECONDS", 0)
+    # It is slow to write, and has every word that the tests look for.
+    monkeypatch.setattr(search_pictures, "write_vocabulary", lambda folder, site: None)
 
 
 def said(summary):
@@ -51,8 +55,7 @@ def work():
 
 def traces(archive, scene):
     """Which of what is said, written and seen in a scene is anywhere in the site."""
-    files = contents(archive.site).items()  # The vocabulary has every word, whatever is shown.
-    site = b"".join(data for name, data in files if not name.startswith("_vocabulary/")).lower()
+    site = b"".join(contents(archive.site).values()).lower()
     marks = {
         "said": stand_ins.SAID[scene].encode(),
         "written": stand_ins.WRITTEN[scene].encode(),
@@ -61,7 +64,8 @@ def traces(archive, scene):
     return {kind for kind, mark in marks.items() if mark.lower() in site}
 
 
-def test_all_three_kinds_reach_the_page_and_the_search(archive, models):
+def test_all_three_kinds_reach_the_page_and_the_search(archive, models, monkeypatch):
+    monkeypatch.setattr(search_pictures, "write_vocabulary", write_vocabulary)
     archive.add("a.mp4", 4)
     stages = []
     report = archive.build(recognise=ALL, progress=lambda each: stages.append(str(each.stage)))
@@ -72,6 +76,7 @@ def test_all_three_kinds_reach_the_page_and_the_search(archive, models):
     assert written(summary) == ["Flint", "Granite", "Jasper", "Marble"]
     assert summary.looks == tuple(map(look_of, (5, 6, 7, 8)))
     assert any(name.startswith("_search/") for name in archive.mentions("gravy"))
+    assert (archive.site / "_vocabulary/index.js").is_file()
     assert {"recognising speech", "recognising text", "recognising pictures"} <= set(stages)
 
 
