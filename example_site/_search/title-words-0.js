@@ -1,1 +1,1 @@
-document.currentScript.value=[["big","#"],["buck","#"],["bunny","#"],["sample","$"],["tape","$"]]
+document.currentScript.value=[["big","#"],["buck","#"],["bunny","#"],["ground","$"],["leaving","$"],["sample","%"],["tape","%"],["the","$"]]

@@ -14,6 +14,7 @@ import msgspec
 import numpy as np
 
 from sitegen.recognise.vocabulary import (
+    ENGLISH,
     LONGEST_TERM,
     NEAR_BEST,
     STRICTNESS,
@@ -54,6 +55,9 @@ def write_vocabulary(site_folder: Path, site: SiteSettings) -> None:
         "wordsInAFile": WORDS_IN_A_FILE,
     }
     files.write("index", index)
+    if site.vocabulary is None:  # Its licence asks to go wherever the words do.
+        notice = ENGLISH.with_suffix(".licence.txt")
+        (site_folder / VOCABULARY_FOLDER / "licence.txt").write_bytes(notice.read_bytes())
 
 
 def write_looks(summary: Summary, files: DataFiles, site: SiteSettings) -> None:

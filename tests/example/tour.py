@@ -14,7 +14,7 @@ VOICE = ("rhasspy/piper-voices", "en/en_US/ljspeech/medium/en_US-ljspeech-medium
 SECONDS_EACH = 5
 LINES = (
     "Welcome to a short journey from the ground to the stars.",
-    "The rocket stands between four tall towers at the edge of the sea.",
+    "The rocket stands ready at the edge of the sea, as night falls.",
     "This sentence is private, and so is the card that goes with it.",
     "Nearly every speck of light in this picture is a whole galaxy.",
     "After the landing, there is time for a cup of coffee.",
@@ -24,7 +24,7 @@ LINES = (
 def pictures():
     return chain(
         hold(card("Leaving the Ground", "A talk in three pictures", (24, 58, 46)), SECONDS_EACH),
-        pan("rocket", SECONDS_EACH, (0.5, 0.5, 0.7), (0.5, 0.57, 1)),
+        pan("rocket", SECONDS_EACH, (0.5, 0.4, 0.45), (0.5, 0.5, 0.62)),
         hold(card("Private", "This card is withheld", (120, 96, 20)), SECONDS_EACH),
         pan("galaxies", SECONDS_EACH, (0.6, 0.35, 0.5), (0.5, 0.5, 0.9)),
         pan("coffee", SECONDS_EACH, (0.5, 0.42, 0.75), (0.5, 0.45, 1)),

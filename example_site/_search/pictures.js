@@ -1,0 +1,1 @@
+document.currentScript.value={"folders":["big-buck-bunny/","leaving-the-ground/","sample-tape/"],"order":[0,1,2],"counts":"$'3"}

@@ -1,0 +1,1 @@
+document.currentScript.value=["thumbs/2.280.webp"]

@@ -1,0 +1,1 @@
+document.currentScript.value={"title":{"name":"title","shards":[]},"catalogue":{"name":"catalogue","shards":[],"pieces":"#"},"moments":[{"pieces":"","name":"written","shards":[],"counts":"#"},{"pieces":"","name":"said","shards":[],"counts":"#"}]}

@@ -1,0 +1,1 @@
+document.currentScript.value=["thumbs/2.480.webp","thumbs/7.160.webp","thumbs/19.960.webp","thumbs/22.320.webp"]

@@ -1,0 +1,1 @@
+document.currentScript.value={"folders":[""],"order":[0],"counts":"'"}

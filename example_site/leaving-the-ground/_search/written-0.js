@@ -1,0 +1,1 @@
+document.currentScript.value=[["Leaving the Ground\nA talk in three pictures",0,5.0,"thumbs/2.480.webp","",true]]

@@ -1,0 +1,1 @@
+document.currentScript.value=[["a","#"],["ground","#"],["in","#"],["leaving","#"],["pictures","#"],["talk","#"],["the","#"],["three","#"]]

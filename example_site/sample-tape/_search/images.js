@@ -1,0 +1,1 @@
+document.currentScript.value=["thumbs/7.960.webp","thumbs/10.080.webp","thumbs/17.960.webp","thumbs/23.120.webp","thumbs/28.320.webp","thumbs/33.040.webp","thumbs/38.960.webp","thumbs/43.560.webp","thumbs/47.120.webp","thumbs/50.120.webp","thumbs/53.480.webp","thumbs/61.800.webp","thumbs/67.960.webp","thumbs/74.440.webp","thumbs/76.880.webp","thumbs/81.200.webp"]
