@@ -45,11 +45,12 @@ class _Copy:
             self.picture.finish()
             if self.sound:
                 self.sound.finish()
+        widths = [stream.codec_context.width for stream in self.output.streams.video]
         self.output.close()
         if self.picture.is_empty:
             self.path.unlink(missing_ok=True)
         else:
-            state_shown_width(self.path, self.picture.pixel_aspect)
+            state_shown_width(self.path, widths[0] * self.picture.pixel_aspect)
 
 
 class Copies:

@@ -15,7 +15,9 @@ from sitegen.video.opening import container_kind
 _SKIPPED_BYTES = 2048
 _STEADY_FRAMES = 12
 _DVD_PACK_BYTES = 2048
-_TS_SYNC, _TS_PACKET_BYTES = 0x47, (188, 204)  # A packet's first byte, and its lengths from there.
+_TS_SYNC = 0x47  # It begins each packet, and is also one byte in 256 of any data.
+# How far from the end the last two stand: in a plain TS, in an M2TS, and with error correction.
+_TS_ENDINGS = ((188, 376), (188, 380), (204, 408))
 
 LossTest = Callable[["av.Packet[Any]"], bool]
 
@@ -40,10 +42,11 @@ def ends_mid_packet(film: VideoStream) -> bool:
     if kind != "mpegts":
         return False
     with path.open("rb") as file:
-        file.seek(max(0, length - max(_TS_PACKET_BYTES)))
+        file.seek(max(0, length - max(map(max, _TS_ENDINGS))))
         tail = file.read()
-    is_padded = not any(tail)
-    return not (is_padded or any(tail[-size:][0] == _TS_SYNC for size in _TS_PACKET_BYTES))
+    is_padded = not any(tail[-188:])
+    is_whole = any(all(tail[-back:][0] == _TS_SYNC for back in each) for each in _TS_ENDINGS)
+    return not (is_padded or is_whole)
 
 
 class _SkippedBytes:

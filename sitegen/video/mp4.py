@@ -18,12 +18,12 @@ def create_mp4(path: Path, time_base: Fraction) -> OutputContainer:
     return av.open(str(path.absolute()), "w", "mp4", container_options=options)
 
 
-def state_shown_width(path: Path, pixel_aspect: Fraction) -> None:
-    """Some players size the picture by its track's header, where PyAV leaves the stored width."""
+def state_shown_width(path: Path, width: Fraction) -> None:
+    """Some players size the picture by its track's header, where PyAV 18 puts the stored width."""
     with path.open("r+b") as file:
         head = file.read(_HEAD_BYTES)
         start = head.index(b"tkhd") - 4
         # The header begins with its own length, and ends with the width and the height.
         place = start + int.from_bytes(head[start : start + 4]) - 8
         file.seek(place)
-        file.write(round(int.from_bytes(head[place : place + 4]) * pixel_aspect).to_bytes(4))
+        file.write(round(width * 2**16).to_bytes(4))

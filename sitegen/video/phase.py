@@ -5,7 +5,7 @@ import numpy as np
 _FAINTEST_POWER = 1e-7
 _MEMORY_SECONDS = 5
 # Correlations between left and right, of a moment and of the last few seconds.
-_SURELY_OPPOSITE, _MOSTLY_OPPOSITE, _SURELY_ALIKE = -0.95, -0.45, 0.5
+_SURELY_OPPOSITE, _MOSTLY_OPPOSITE, _UNRELATED, _SURELY_ALIKE = -0.95, -0.45, -0.2, 0.5
 _EFFECT_SECONDS = 8  # A mix may put a passing effect in opposite phase on purpose.
 _TURN_SAMPLES = 480
 
@@ -37,7 +37,7 @@ class Phase:
         self._correlation += weight * (now - self._correlation)
         if now < _SURELY_OPPOSITE or (now < 0 and self._correlation < _MOSTLY_OPPOSITE):
             self._is_opposite = True
-        elif now > _SURELY_ALIKE or (now > 0 and self._correlation > 0):
+        elif now > _SURELY_ALIKE or min(now, self._correlation) > _UNRELATED:
             self._is_opposite = False
         self._opposite_seconds += seconds * self._is_opposite
         self._run_seconds = (self._run_seconds + seconds) * self._is_opposite

@@ -14,7 +14,7 @@ from tests.exports.samples import AWKWARD, CHAPTERED, HARBOUR, captioned
 
 
 def cues(parsed):
-    return [(cue.start, cue.end, html.unescape(cue.text)) for cue in parsed]
+    return [(cue.start, cue.end, html.unescape(cue.raw_text)) for cue in parsed]
 
 
 def test_chapters_have_their_titles_or_else_their_times(export):

@@ -120,7 +120,9 @@ def test_random_damage_ends_in_a_playable_copy_or_a_refusal(tmp_path, name):
             outcome = read(path)
         except SitegenError:
             continue
-        assert len(played(outcome.copy)) == len(outcome.times), f"seed {seed}"
+        # A frame that has to bridge a loss is repeated twice a second.
+        lengths = np.diff(outcome.times, append=outcome.source.duration)
+        assert len(played(outcome.copy)) == np.ceil(2 * lengths).sum(), f"seed {seed}"
         assert outcome.times[0] == 0 and outcome.times[-1] < outcome.source.duration
         copies += 1
     assert copies
