@@ -29,4 +29,5 @@ def project(tmp_path, editors_tapes, monkeypatch):
 @pytest.fixture
 def editor(project):
     with serving(project / "sitegen.toml") as client:
+        client.page("videos/none/")  # Wait until it is open, or it may read a half-written sheet.
         yield client
